@@ -1,0 +1,30 @@
+# Sources made at build time: Wayland protocol glue and SPIR-V. Sets `generated` and `generated_sources`.
+set(generated ${CMAKE_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+pkg_check_modules(PROTOCOLS REQUIRED wayland-protocols)
+pkg_get_variable(protocol_folder wayland-protocols pkgdatadir)
+find_program(WAYLAND_SCANNER wayland-scanner REQUIRED)
+foreach(protocol stable/xdg-shell/xdg-shell stable/viewporter/viewporter
+                 unstable/xdg-decoration/xdg-decoration-unstable-v1)
+  get_filename_component(name ${protocol} NAME)
+  set(xml ${protocol_folder}/${protocol}.xml)
+  add_custom_command(
+    OUTPUT ${generated}/${name}.h ${generated}/${name}.c
+    COMMAND ${WAYLAND_SCANNER} client-header ${xml} ${generated}/${name}.h
+    COMMAND ${WAYLAND_SCANNER} private-code ${xml} ${generated}/${name}.c
+    DEPENDS ${xml}
+    VERBATIM)
+  list(APPEND generated_sources ${generated}/${name}.h ${generated}/${name}.c)
+endforeach()
+
+find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
+set(shaders ${PROJECT_SOURCE_DIR}/src/backend/vulkan/shaders)
+foreach(stage vert frag)
+  add_custom_command(
+    OUTPUT ${generated}/item.${stage}.h
+    COMMAND ${GLSLANG} --quiet -V --vn item_${stage} -o ${generated}/item.${stage}.h ${shaders}/item.${stage}
+    DEPENDS ${shaders}/item.${stage} ${shaders}/item.glsl
+    VERBATIM)
+  list(APPEND generated_sources ${generated}/item.${stage}.h)
+endforeach()

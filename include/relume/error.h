@@ -1,0 +1,38 @@
+/* Error codes and messages, and the macros that every public header shares. */
+#ifndef RELUME_ERROR_H
+#define RELUME_ERROR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define RELUME_API extern "C" __attribute__((visibility("default")))
+#else
+#define RELUME_API __attribute__((visibility("default")))
+#endif
+
+typedef enum RelumeStatus {
+    RELUME_OK,
+    RELUME_ERR_INVALID_ARGUMENT,
+    RELUME_ERR_CLOSED,         /* the object, or its host, is closed */
+    RELUME_ERR_BAD_DESCRIPTOR, /* deleted, never issued, or issued by another manager */
+    RELUME_ERR_NO_DISPLAY,
+    RELUME_ERR_NO_DEVICE,
+    RELUME_ERR_BAD_DATA,
+    RELUME_ERR_UNSUPPORTED,
+    RELUME_ERR_LIMIT,
+    RELUME_ERR_IO,
+    RELUME_ERR_OUT_OF_MEMORY,
+} RelumeStatus;
+
+/* A plain value. A function that takes a `RelumeError *` fills it in when it fails, and accepts NULL. */
+typedef struct RelumeError {
+    RelumeStatus code;
+    char message[500]; /* names the cause and, where there is one, the remedy */
+} RelumeError;
+
+/* The code's name in the JavaScript API, such as "ERR_CLOSED". The string is static. */
+RELUME_API const char *relume_status_name(RelumeStatus status);
+
+#endif

@@ -1,0 +1,155 @@
+/*
+ * The host, and what all async objects have in common: completions, signals and closing.
+ *
+ * A host and its objects belong to one application thread at a time. Their calls queue work for the render thread and
+ * return at once. Completions and signals run on the application thread, and only inside relume_host_dispatch,
+ * relume_host_dispatch_one, relume_await and relume_host_dispose. They may make any call, those four included.
+ *
+ * A function that takes a RelumeCompletion returns RELUME_OK when that completion will be called, exactly once; bad
+ * arguments and closed objects are reported there too. It returns an error, and calls nothing, only for a NULL object
+ * or when there is no memory for the call itself; a result given to relume_into then has that error at once.
+ */
+#ifndef RELUME_HOST_H
+#define RELUME_HOST_H
+
+#include <relume/scene.h>
+
+/* One render thread and its workers. It ends with relume_host_dispose. */
+typedef struct RelumeHost RelumeHost;
+
+/*
+ * A handle to something that only the render thread touches. The object ends when it or a parent is closed. The handle
+ * stays valid, answering RELUME_ERR_CLOSED, until relume_object_release or relume_host_dispose.
+ */
+typedef struct RelumeObject RelumeObject;
+
+/* The four kinds of object, each the parent of the next. RELUME_OBJECT turns any of them into a RelumeObject. */
+typedef struct RelumeDisplay RelumeDisplay;
+typedef struct RelumeSurface RelumeSurface;
+typedef struct RelumeBlender RelumeBlender;
+typedef struct RelumeTextures RelumeTextures;
+
+#ifdef __cplusplus
+#define RELUME_OBJECT(handle) reinterpret_cast<RelumeObject *>(handle)
+#else
+// clang-format off
+#define RELUME_OBJECT(handle) ((RelumeObject *)_Generic((handle), \
+    RelumeDisplay *: (handle), RelumeSurface *: (handle), RelumeBlender *: (handle), RelumeTextures *: (handle)))
+// clang-format on
+#endif
+
+typedef enum RelumeBackend { RELUME_BACKEND_AUTO, RELUME_BACKEND_VULKAN, RELUME_BACKEND_CPU } RelumeBackend;
+
+/* A surface's size in points, and its pixels per point. */
+typedef struct RelumeSize {
+    int32_t width, height;
+    double scale;
+} RelumeSize;
+
+typedef struct RelumeTextureInfo {
+    int32_t width, height; /* in pixels */
+    int32_t levels;
+    double scale;
+    const char *format; /* "rgba", "bc1" or "bc3"; static */
+} RelumeTextureInfo;
+
+/* How a call ended. Each call names the member of `value` that it sets on success. */
+typedef struct RelumeResult {
+    bool settled;
+    RelumeError error; /* its code is RELUME_OK on success */
+    union {
+        RelumeDisplay *display;
+        RelumeSurface *surface;
+        RelumeBlender *blender;
+        RelumeTextureId texture;
+        RelumeTextureInfo info;
+        RelumePixels pixels; /* the receiver frees `data` with relume_free */
+        bool dropped;
+        uint64_t reserved[8];
+    } value;
+} RelumeResult;
+
+/* Where a result goes. With no callback it is thrown away. */
+typedef struct RelumeCompletion {
+    void (*callback)(const RelumeResult *result, void *user);
+    void *user;
+} RelumeCompletion;
+
+typedef enum RelumeSignalKind {
+    RELUME_SIGNAL_CLOSED,          /* any object: once, after its children, and last of its signals */
+    RELUME_SIGNAL_CONTEXT_LOST,    /* display: `reason` */
+    RELUME_SIGNAL_CONTEXT_CREATED, /* display: `context`; after each loss and each change of back end */
+    RELUME_SIGNAL_DISCONNECTED,    /* display: the compositor went away */
+    RELUME_SIGNAL_FRAME,           /* surface: `time_ms`; time to draw, after an update, a request or a resize */
+    RELUME_SIGNAL_RESIZE,          /* surface: `size` */
+    RELUME_SIGNAL_CLOSE_REQUESTED, /* surface: the user asked; nothing is closed */
+    RELUME_SIGNAL_TEXTURE_DELETED, /* textures: `texture` */
+} RelumeSignalKind;
+
+/* Valid, with its strings, while the slot runs. */
+typedef struct RelumeSignal {
+    RelumeSignalKind kind;
+    RelumeObject *object;
+    union {
+        const char *reason;
+        struct {
+            RelumeBackend backend;
+            const char *device;
+        } context;
+        double time_ms; /* on CLOCK_MONOTONIC */
+        RelumeSize size;
+        RelumeTextureId texture;
+    } value;
+} RelumeSignal;
+
+typedef void RelumeSlot(const RelumeSignal *signal, void *user);
+
+/* Zero is the default of every field, and `reserved` must stay zero, here and in all other options. */
+typedef struct RelumeHostOptions {
+    /*
+     * For an event loop that cannot poll a file descriptor. Called once for each completion or signal that becomes
+     * ready, on any thread. It must not call Relume.
+     */
+    void (*wake)(void *user);
+    void *user;
+    uint64_t reserved[4];
+} RelumeHostOptions;
+
+/* Starts a render thread. `options` may be NULL. */
+RELUME_API RelumeHost *relume_host_create(const RelumeHostOptions *options, RelumeError *error);
+
+/*
+ * Fails the pending calls with RELUME_ERR_CLOSED, closes everything, delivers what is left, and frees the host with all
+ * its handles. Accepts NULL.
+ */
+RELUME_API void relume_host_dispose(RelumeHost *host);
+
+/* Readable for as long as there is something to dispatch. Poll it; do not read or close it. */
+RELUME_API int relume_host_fd(const RelumeHost *host);
+
+/* Runs the completions and signals that are ready. Never blocks. */
+RELUME_API void relume_host_dispatch(RelumeHost *host);
+
+/* Runs the oldest of them, if there is one. */
+RELUME_API void relume_host_dispatch_one(RelumeHost *host);
+
+/* A completion that clears `*result` now and stores into it later. */
+RELUME_API RelumeCompletion relume_into(RelumeResult *result);
+
+/* Blocks and dispatches until a result given to relume_into is settled, and returns its code. */
+RELUME_API RelumeStatus relume_await(RelumeHost *host, RelumeResult *result);
+
+/* Returns the slot's id, or 0 if the object has no such signal or memory has run out. */
+RELUME_API uint64_t relume_object_connect(RelumeObject *object, RelumeSignalKind kind, RelumeSlot *slot, void *user);
+RELUME_API void relume_object_disconnect(RelumeObject *object, uint64_t slot);
+
+/*
+ * Closes the children and then the object, after the calls already made on them. Only textures still loading and a
+ * rehearsed loss still waiting for its GPU are cut short, with RELUME_ERR_CLOSED. Closing twice is harmless.
+ */
+RELUME_API RelumeStatus relume_object_close(RelumeObject *object, RelumeCompletion done);
+
+/* Gives up the handle. It does not close the object, which lives on until its parent closes. Accepts NULL. */
+RELUME_API void relume_object_release(RelumeObject *object);
+
+#endif

@@ -1,0 +1,8 @@
+/* All of Relume's C API. Start reading at relume/host.h. */
+#ifndef RELUME_RELUME_H
+#define RELUME_RELUME_H
+
+#include <relume/display.h>
+#include <relume/textures.h>
+
+#endif

@@ -1,0 +1,73 @@
+/* Scenes and their builder. These need no host. Coordinates are in points, with y pointing down. */
+#ifndef RELUME_SCENE_H
+#define RELUME_SCENE_H
+
+#include <relume/pixels.h>
+
+/* The most pushes that may be open at once. */
+#define RELUME_MAX_NESTING 1024
+
+/* A weak reference that means something only to the manager that issued it. Never 0, below 2^53, never reused. */
+typedef uint64_t RelumeTextureId;
+
+/* An immutable, reference-counted list of drawing operations. Any thread may use it. */
+typedef struct RelumeScene RelumeScene;
+
+/*
+ * Writes scenes. The caller owns it, and one thread at a time may use it. The first bad argument is remembered and
+ * reported by relume_builder_build, so the other calls return nothing. Each push lasts until its pop.
+ */
+typedef struct RelumeBuilder RelumeBuilder;
+
+typedef struct RelumeRect {
+    double x, y, width, height;
+} RelumeRect;
+
+typedef enum RelumeSampling { RELUME_LINEAR, RELUME_NEAREST } RelumeSampling;
+
+/*
+ * Before its transform a sprite has its source's size in points, with its top left corner at the origin. A sprite
+ * with a number that is not finite, or with an empty source, draws nothing.
+ */
+typedef struct RelumeSprites {
+    size_t count;
+    const float *transforms;  /* a, b, c, d, e, f for each sprite */
+    const float *sources;     /* x, y, width, height in the texture's pixels; NULL for the whole texture */
+    const RelumeColor *tints; /* multiplied in; NULL for none */
+} RelumeSprites;
+
+/* NULL when memory has run out. The other builder calls accept that NULL, and the build reports it. */
+RELUME_API RelumeBuilder *relume_builder_create(void);
+RELUME_API void relume_builder_destroy(RelumeBuilder *builder);
+
+RELUME_API void relume_builder_push_offset(RelumeBuilder *builder, double x, double y);
+/* Maps (x, y) to (a x + c y + e, b x + d y + f). */
+RELUME_API void relume_builder_push_transform(RelumeBuilder *builder, double a, double b, double c, double d, double e,
+                                              double f);
+RELUME_API void relume_builder_push_sampling(RelumeBuilder *builder, RelumeSampling sampling);
+RELUME_API void relume_builder_push_clip_rect(RelumeBuilder *builder, RelumeRect rect);
+/* Fades its content as one group. `alpha` is clamped to the range from 0 to 1. */
+RELUME_API void relume_builder_push_opacity(RelumeBuilder *builder, double alpha);
+RELUME_API void relume_builder_pop(RelumeBuilder *builder);
+
+/* Fills the clip. */
+RELUME_API void relume_builder_add_color(RelumeBuilder *builder, RelumeColor color);
+/* Draws the whole texture at its own size. */
+RELUME_API void relume_builder_add_texture(RelumeBuilder *builder, RelumeTextureId id, double x, double y);
+/*
+ * Draws `source`, which is in the texture's pixels, into `place`; NULL is the whole texture. Nothing outside the source
+ * bleeds in. A width or height of NAN in `place` means the source's own, and a negative one mirrors.
+ */
+RELUME_API void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTextureId id, RelumeRect place,
+                                                const RelumeRect *source);
+/* Copies the arrays. */
+RELUME_API void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites);
+
+/* Ends any open pushes and gives a scene to release, or NULL on an error. Either way the builder is empty again. */
+RELUME_API RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error);
+
+/* Both accept NULL. */
+RELUME_API RelumeScene *relume_scene_retain(RelumeScene *scene);
+RELUME_API void relume_scene_release(RelumeScene *scene);
+
+#endif

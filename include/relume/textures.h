@@ -1,0 +1,66 @@
+/*
+ * A texture manager issues descriptors and owns what they name, until they are deleted or it closes. relume/host.h has
+ * the rules for all its calls. Bytes and pixels are the caller's again as soon as a call returns; a path is opened
+ * later, by a worker. Options may be NULL.
+ */
+#ifndef RELUME_TEXTURES_H
+#define RELUME_TEXTURES_H
+
+#include <relume/host.h>
+
+/* The largest image file, in bytes. */
+#define RELUME_MAX_FILE_SIZE ((size_t)1 << 30)
+
+typedef enum RelumeMipmaps {
+    RELUME_MIPMAPS_DEFAULT, /* those of an ATF file that has them */
+    RELUME_MIPMAPS_ON,      /* the file's, or else made by Relume */
+    RELUME_MIPMAPS_OFF,
+} RelumeMipmaps;
+
+/* All but `face` stay with the texture and apply to its updates. */
+typedef struct RelumeTextureOptions {
+    double scale; /* pixels per point, which sets the default size in a scene; 0 means 1 */
+    RelumeMipmaps mipmaps;
+    bool premultiplied; /* the source's colour is already multiplied by its alpha */
+    int32_t face;       /* of an ATF cube map, from 0 to 5 */
+    uint64_t reserved[6];
+} RelumeTextureOptions;
+
+/* Exactly one of: a file's path, a file's bytes, or raw pixels. A file is PNG, JPEG, WebP or ATF, told by content. */
+typedef struct RelumeSource {
+    const char *path;
+    const void *bytes;
+    size_t size;
+    const RelumePixels *pixels;
+    uint64_t reserved[2];
+} RelumeSource;
+
+typedef struct RelumePoint {
+    int32_t x, y;
+} RelumePoint;
+
+/* These four set `texture`, once it is ready to draw. */
+RELUME_API RelumeStatus relume_textures_from_bitmap(RelumeTextures *textures, const RelumeSource *source,
+                                                    const RelumeTextureOptions *options, RelumeCompletion done);
+RELUME_API RelumeStatus relume_textures_from_bitmap_data(RelumeTextures *textures, const RelumePixels *pixels,
+                                                         const RelumeTextureOptions *options, RelumeCompletion done);
+RELUME_API RelumeStatus relume_textures_from_atf_data(RelumeTextures *textures, const void *bytes, size_t size,
+                                                      const RelumeTextureOptions *options, RelumeCompletion done);
+RELUME_API RelumeStatus relume_textures_from_color(RelumeTextures *textures, int32_t width, int32_t height,
+                                                   RelumeColor color, const RelumeTextureOptions *options,
+                                                   RelumeCompletion done);
+
+/* Replaces the content and its size or, with `at`, a part that lies inside it. On an error the content stays. */
+RELUME_API RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeTextureId id, const RelumeSource *source,
+                                               const RelumePoint *at, RelumeCompletion done);
+
+/* Sets `info`. */
+RELUME_API RelumeStatus relume_textures_info(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done);
+
+/* Sets `pixels`. Textures are stored premultiplied, so the colour of a translucent pixel comes back rounded. */
+RELUME_API RelumeStatus relume_textures_read_pixels(RelumeTextures *textures, RelumeTextureId id,
+                                                    RelumeCompletion done);
+
+RELUME_API RelumeStatus relume_textures_delete(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done);
+
+#endif

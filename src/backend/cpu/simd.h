@@ -1,0 +1,168 @@
+/* Vector types as wide as the instruction set being compiled, and the few operations that C's operators lack. */
+#pragma once
+
+#include "base/macros.h"
+#include "image/pixel.h"
+
+#include <string.h>
+
+#if defined(__AVX512BW__)
+#define LANES 16
+#define X86(name) _mm512_##name
+#define X86_BITS __m512i
+#elif defined(__AVX2__)
+#define LANES 8
+#define X86(name) _mm256_##name
+#define X86_BITS __m256i
+#elif defined(__SSE4_1__)
+#define LANES 4
+#define X86(name) _mm_##name
+#define X86_BITS __m128i
+#else
+#define LANES 4
+#endif
+
+#ifdef X86
+#include <immintrin.h>
+#endif
+
+typedef float F32 __attribute__((vector_size(LANES * 4)));
+typedef int32_t I32 __attribute__((vector_size(LANES * 4)));
+typedef uint32_t U32 __attribute__((vector_size(LANES * 4)));
+typedef uint16_t U16 __attribute__((vector_size(LANES * 4))); /* two for each pixel */
+
+ALWAYS_INLINE U32 load(const void *from)
+{
+    U32 vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+ALWAYS_INLINE void store(Pixel *to, U32 vector)
+{
+    memcpy(to, &vector, sizeof vector);
+}
+
+ALWAYS_INLINE U32 splat(uint32_t value)
+{
+    return (U32){0} + value;
+}
+
+ALWAYS_INLINE F32 splat_float(float value)
+{
+    return value - (F32){0};
+}
+
+ALWAYS_INLINE I32 lane_numbers(void)
+{
+    static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return (I32)load(numbers);
+}
+
+/* All ones in the first `count` lanes. */
+ALWAYS_INLINE U32 first_lanes(int count)
+{
+    return (U32)(lane_numbers() < count);
+}
+
+ALWAYS_INLINE I32 truncate_float(F32 value)
+{
+    return __builtin_convertvector(value, I32);
+}
+
+/* These two give `limit` for a NaN. */
+ALWAYS_INLINE F32 at_most(F32 value, F32 limit)
+{
+#ifdef X86
+    return X86(min_ps)(value, limit);
+#else
+    I32 keep = value < limit;
+    return (F32)(((I32)value & keep) | ((I32)limit & ~keep));
+#endif
+}
+
+ALWAYS_INLINE F32 at_least(F32 value, F32 limit)
+{
+#ifdef X86
+    return X86(max_ps)(value, limit);
+#else
+    I32 keep = value > limit;
+    return (F32)(((I32)value & keep) | ((I32)limit & ~keep));
+#endif
+}
+
+/* a * b / 255, correctly rounded, for values up to 255. */
+ALWAYS_INLINE U16 times_255ths(U16 a, U16 b)
+{
+    U16 product = a * b + 128;
+#ifdef X86
+    return (U16)X86(mulhi_epu16)((X86_BITS)product, X86(set1_epi16)(257));
+#else
+    return (product + (product >> 8)) >> 8;
+#endif
+}
+
+/* a * b / 32768, rounded half up, for signed values. */
+ALWAYS_INLINE U16 times_fraction(U16 a, U16 b)
+{
+#ifdef X86
+    return (U16)X86(mulhrs_epi16)((X86_BITS)a, (X86_BITS)b);
+#else
+    I32 low = (((I32)((U32)a << 16) >> 16) * ((I32)((U32)b << 16) >> 16) + 0x4000) >> 15;
+    I32 high = (((I32)a >> 16) * ((I32)b >> 16) + 0x4000) >> 15;
+    return (U16)(((U32)low & 0xffff) | (U32)high << 16);
+#endif
+}
+
+/* The low half of each lane, in both halves. */
+ALWAYS_INLINE U16 spread_low(U32 value)
+{
+#ifdef X86
+    U32 order = (U32)(lane_numbers() & 3) * 0x04040404 + 0x01000100;
+    return (U16)X86(shuffle_epi8)((X86_BITS)value, (X86_BITS)order);
+#else
+    return (U16)((value & 0xffff) | value << 16);
+#endif
+}
+
+/* The alpha of each pixel, in both halves of its lane. */
+ALWAYS_INLINE U16 spread_alpha(U32 pixels)
+{
+#ifdef X86
+    U32 order = (U32)(lane_numbers() & 3) * 0x00040004 + 0x80038003;
+    return (U16)X86(shuffle_epi8)((X86_BITS)pixels, (X86_BITS)order);
+#else
+    return spread_low(pixels >> 24);
+#endif
+}
+
+ALWAYS_INLINE U32 gather(const Pixel *base, I32 indices)
+{
+#if LANES == 16
+    return (U32)_mm512_i32gather_epi32((__m512i)indices, base, 4);
+#elif LANES == 8
+    return (U32)_mm256_i32gather_epi32((const int *)base, (__m256i)indices, 4);
+#else
+    return (U32){base[indices[0]], base[indices[1]], base[indices[2]], base[indices[3]]};
+#endif
+}
+
+/* The pixel at each index, and the one after it. One load fetches both. */
+ALWAYS_INLINE void gather_pairs(const Pixel *base, I32 indices, U32 *left, U32 *right)
+{
+#if LANES == 16
+    __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256((__m512i)indices), base, 4);
+    __m512i high = _mm512_i32gather_epi64(_mm512_extracti64x4_epi64((__m512i)indices, 1), base, 4);
+    *left = (U32)_mm512_permutex2var_epi32(low, (__m512i)(lane_numbers() * 2), high);
+    *right = (U32)_mm512_permutex2var_epi32(low, (__m512i)(lane_numbers() * 2 + 1), high);
+#elif LANES == 8
+    __m256i order = _mm256_permute4x64_epi64((__m256i)indices, 0xd8);
+    F32 low = (F32)_mm256_i32gather_epi64((const long long *)base, _mm256_castsi256_si128(order), 4);
+    F32 high = (F32)_mm256_i32gather_epi64((const long long *)base, _mm256_extracti128_si256(order, 1), 4);
+    *left = (U32)_mm256_shuffle_ps(low, high, 0x88);
+    *right = (U32)_mm256_shuffle_ps(low, high, 0xdd);
+#else
+    *left = gather(base, indices);
+    *right = gather(base + 1, indices);
+#endif
+}

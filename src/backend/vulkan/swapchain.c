@@ -1,0 +1,157 @@
+/* A window's swapchain. */
+#include "backend/vulkan/swapchain.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+
+#include <stdlib.h>
+
+#define MAX_FORMATS 256
+#define ACQUIRE_DEADLINE MILLISECONDS(10)
+
+/* Trouble with the window is not the device's fault; a dead compositor shows up as almost any error. */
+static DrawResult check(Device *device, VkResult result, const char *call, RelumeError *error)
+{
+    if (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR || result == VK_INCOMPLETE)
+        return DRAW_DONE;
+    if (result == VK_ERROR_DEVICE_LOST) {
+        device_check(device, result, call);
+        return DRAW_LOST;
+    }
+    error_set(error, RELUME_ERR_NO_DISPLAY, "%s in %s", vulkan_result_name(result), call);
+    return DRAW_STALE;
+}
+
+static VkResult query_surface(const Gpu *gpu, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR *capabilities)
+{
+    VkBool32 supported = VK_FALSE;
+    VkSurfaceFormatKHR formats[MAX_FORMATS];
+    uint32_t count = MAX_FORMATS;
+    VkResult result = gpu->vk.GetPhysicalDeviceSurfaceSupportKHR(gpu->physical, gpu->queue_family, surface, &supported);
+    if (result >= 0)
+        result = supported ? gpu->vk.GetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical, surface, capabilities)
+                           : VK_ERROR_INCOMPATIBLE_DRIVER;
+    if (result >= 0)
+        result = gpu->vk.GetPhysicalDeviceSurfaceFormatsKHR(gpu->physical, surface, &count, formats);
+    if (result < 0)
+        return result;
+    for (uint32_t i = 0; i < count; i++)
+        if (formats[i].format == PIXEL_FORMAT && formats[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
+            return VK_SUCCESS;
+    return VK_ERROR_FORMAT_NOT_SUPPORTED;
+}
+
+static VkResult create_handle(Swapchain *swapchain, Device *device, const NativeSurface *native, VkExtent2D size)
+{
+    Gpu *gpu = device->gpu;
+    VkWaylandSurfaceCreateInfoKHR surface_info = {.sType = VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR,
+                                                  .display = native->display,
+                                                  .surface = native->surface};
+    VkSurfaceKHR surface;
+    VkResult result = gpu->vk.CreateWaylandSurfaceKHR(gpu->instance, &surface_info, NULL, &surface);
+    if (result != VK_SUCCESS)
+        return result;
+    swapchain->surface = surface;
+    VkSurfaceCapabilitiesKHR offered;
+    result = query_surface(gpu, surface, &offered);
+    if (result != VK_SUCCESS)
+        return result;
+    if (size.width > offered.maxImageExtent.width || size.height > offered.maxImageExtent.height)
+        return VK_ERROR_FORMAT_NOT_SUPPORTED;
+
+    VkSwapchainCreateInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .surface = surface,
+        .minImageCount = CLAMP(3, offered.minImageCount, offered.maxImageCount ? offered.maxImageCount : UINT32_MAX),
+        .imageFormat = PIXEL_FORMAT,
+        .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
+        .imageExtent = size,
+        .imageArrayLayers = 1,
+        .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+        .preTransform = offered.currentTransform,
+        .compositeAlpha = offered.supportedCompositeAlpha & VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR
+                              ? VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR
+                              : VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+        /* Every Wayland driver has it. FIFO blocks while a window is hidden, and frame callbacks already pace us. */
+        .presentMode = VK_PRESENT_MODE_MAILBOX_KHR,
+        .clipped = VK_TRUE,
+    };
+    VkSwapchainKHR handle;
+    result = device->vk.CreateSwapchainKHR(device->handle, &info, NULL, &handle);
+    if (result == VK_SUCCESS)
+        swapchain->handle = handle;
+    return result;
+}
+
+static bool wrap_images(Swapchain *swapchain, Device *device, const Pipelines *pipelines, const Target *target)
+{
+    uint32_t count;
+    if (!VK_CALL(device, GetSwapchainImagesKHR, device->handle, swapchain->handle, &count, NULL))
+        return false;
+    VkImage *handles = calloc(count, sizeof(VkImage));
+    swapchain->images = calloc(count, sizeof *swapchain->images);
+    if (!handles || !swapchain->images)
+        device_check(device, VK_ERROR_OUT_OF_HOST_MEMORY, "a swapchain");
+    else if (VK_CALL(device, GetSwapchainImagesKHR, device->handle, swapchain->handle, &count, handles))
+        for (; swapchain->count < count; swapchain->count++)
+            device_image_init(&swapchain->images[swapchain->count], device, pipelines,
+                              &(ImageShape){target->width, target->height, PIXEL_FORMAT,
+                                            VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, handles[swapchain->count]});
+    free(handles);
+    return !device->lost;
+}
+
+DrawResult swapchain_init(Swapchain *swapchain, Device *device, const Pipelines *pipelines, const Target *target,
+                          RelumeError *error)
+{
+    NativeSurface native;
+    if (target->output->ops->open_native(target->output, &native, error))
+        return DRAW_FAILED;
+    VkExtent2D size = {(uint32_t)target->width, (uint32_t)target->height};
+    DrawResult result = check(device, create_handle(swapchain, device, &native, size), "vkCreateSwapchainKHR", error);
+    if (result != DRAW_DONE)
+        return result;
+    VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    return wrap_images(swapchain, device, pipelines, target) &&
+                   VK_CREATE(device, CreateSemaphore, &semaphore, &swapchain->acquired)
+               ? DRAW_DONE
+               : DRAW_LOST;
+}
+
+void swapchain_finish(Swapchain *swapchain, Device *device)
+{
+    for (uint32_t i = 0; i < swapchain->count; i++)
+        device_image_finish(&swapchain->images[i], device);
+    free(swapchain->images);
+    VK_DESTROY(device, DestroySemaphore, swapchain->acquired);
+    VK_DESTROY(device, DestroySwapchainKHR, swapchain->handle);
+    if (swapchain->surface && !device->hung)
+        device->gpu->vk.DestroySurfaceKHR(device->gpu->instance, swapchain->surface, NULL);
+}
+
+DrawResult swapchain_acquire(Swapchain *swapchain, Device *device, DeviceImage **image, RelumeError *error)
+{
+    VkResult acquired = device->vk.AcquireNextImageKHR(device->handle, swapchain->handle, ACQUIRE_DEADLINE,
+                                                       swapchain->acquired, VK_NULL_HANDLE, &swapchain->current);
+    if (acquired == VK_TIMEOUT || acquired == VK_NOT_READY)
+        return DRAW_BUSY;
+    DrawResult result = check(device, acquired, "vkAcquireNextImageKHR", error);
+    if (result == DRAW_DONE) {
+        *image = &swapchain->images[swapchain->current];
+        (*image)->use = USE_ACQUIRED;
+    }
+    return result;
+}
+
+DrawResult swapchain_present(Swapchain *swapchain, Device *device, Output *output, RelumeError *error)
+{
+    VkPresentInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                             .swapchainCount = 1,
+                             .pSwapchains = &swapchain->handle,
+                             .pImageIndices = &swapchain->current};
+    output->ops->begin_present(output);
+    DrawResult result = check(device, device->vk.QueuePresentKHR(device->queue, &info), "vkQueuePresentKHR", error);
+    output->ops->end_present(output, result == DRAW_DONE);
+    /* A present may queue work of the driver's own, which must be over too before anything is destroyed. */
+    return device_flush(device, VK_NULL_HANDLE) ? result : DRAW_LOST;
+}

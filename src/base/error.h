@@ -1,0 +1,12 @@
+/* Filling in a RelumeError. */
+#pragma once
+
+#include <relume/error.h>
+
+/* `error` may be NULL. The arguments may point into its own message. */
+__attribute__((format(printf, 3, 4))) void error_set(RelumeError *error, RelumeStatus code, const char *format, ...);
+
+/* Sets the error and has the value of its code. */
+#define FAIL(error, code, ...) (error_set((error), (code), __VA_ARGS__), (code))
+#define FAIL_MEMORY(error) FAIL((error), RELUME_ERR_OUT_OF_MEMORY, "out of memory")
+#define FAIL_ARGUMENT(error, ...) FAIL((error), RELUME_ERR_INVALID_ARGUMENT, __VA_ARGS__)

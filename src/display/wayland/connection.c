@@ -1,0 +1,181 @@
+/* The connection to a compositor: its globals, and reading its events without ever blocking for long. */
+#include "display/wayland/wayland.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+
+#include "viewporter.h"
+#include "xdg-decoration-unstable-v1.h"
+#include "xdg-shell.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/un.h>
+
+#define ANSWER_SECONDS 5
+#define REMEDY "start a Wayland compositor and set WAYLAND_DISPLAY, or connect to 'headless'"
+
+static void before_poll(Platform *platform, struct pollfd *entry)
+{
+    struct wl_display *display = platform->compositor;
+    *entry = (struct pollfd){.fd = -1};
+    if (platform->disconnected)
+        return;
+    /* A driver may have read our events along with its own. A poll for writing returns at once, to deal with them. */
+    short events = POLLIN;
+    while (wl_display_prepare_read(display) != 0) {
+        events |= POLLOUT;
+        if (wl_display_dispatch_pending(display) < 0) {
+            platform->disconnected = true;
+            return;
+        }
+    }
+    if (wl_display_flush(display) < 0)
+        events |= POLLOUT;
+    *entry = (struct pollfd){.fd = wl_display_get_fd(display), .events = events};
+}
+
+static void after_poll(Platform *platform, const struct pollfd *entry)
+{
+    if (entry->fd < 0)
+        return;
+    if (entry->revents & ~POLLOUT)
+        wl_display_read_events(platform->compositor);
+    else
+        wl_display_cancel_read(platform->compositor);
+    platform->disconnected = wl_display_dispatch_pending(platform->compositor) < 0;
+}
+
+static void on_synced(void *data, struct wl_callback *callback, uint32_t serial)
+{
+    (void)callback, (void)serial;
+    *(bool *)data = true;
+}
+
+bool connection_roundtrip(Connection *connection)
+{
+    static const struct wl_callback_listener listener = {on_synced};
+    Platform *platform = &connection->base;
+    struct wl_callback *callback = wl_display_sync(platform->compositor);
+    if (!callback)
+        return false;
+    bool answered = false;
+    wl_callback_add_listener(callback, &listener, &answered);
+    int64_t deadline = clock_now() + MILLISECONDS(ANSWER_SECONDS * 1000);
+    while (!answered && !platform->disconnected && clock_now() < deadline) {
+        struct pollfd entry;
+        before_poll(platform, &entry);
+        if (entry.fd >= 0)
+            poll(&entry, 1, clock_poll_timeout(deadline));
+        after_poll(platform, &entry);
+    }
+    wl_callback_destroy(callback);
+    return answered;
+}
+
+static void check(Platform *platform)
+{
+    connection_roundtrip((Connection *)platform);
+}
+
+static void on_ping(void *data, struct xdg_wm_base *shell, uint32_t serial)
+{
+    (void)data;
+    xdg_wm_base_pong(shell, serial);
+}
+
+static void on_global(void *data, struct wl_registry *registry, uint32_t name, const char *interface, uint32_t version)
+{
+    (void)version; /* the first version of each does all that is needed */
+    Connection *connection = data;
+#define BIND(member, type)                                                                                             \
+    if (!connection->member && strcmp(interface, type##_interface.name) == 0)                                          \
+    connection->member = wl_registry_bind(registry, name, &type##_interface, 1)
+    BIND(compositor, wl_compositor);
+    BIND(subcompositor, wl_subcompositor);
+    BIND(shm, wl_shm);
+    BIND(shell, xdg_wm_base);
+    BIND(viewporter, wp_viewporter);
+    BIND(decoration_manager, zxdg_decoration_manager_v1);
+#undef BIND
+}
+
+static void on_global_removed(void *data, struct wl_registry *registry, uint32_t name)
+{
+    (void)data, (void)registry, (void)name;
+}
+
+static void destroy(Platform *platform)
+{
+    Connection *connection = (Connection *)platform;
+    /* Disconnecting ends them all in the compositor, so only the proxies are left to free. */
+    void *proxies[] = {connection->decoration_manager, connection->viewporter, connection->shell,   connection->shm,
+                       connection->subcompositor,      connection->compositor, connection->registry};
+    for (size_t i = 0; i < COUNT_OF(proxies); i++)
+        if (proxies[i])
+            wl_proxy_destroy(proxies[i]);
+    wl_display_disconnect(platform->compositor);
+    free(connection);
+}
+
+static RelumeStatus bind_globals(Connection *connection, const char *name, RelumeError *error)
+{
+    static const struct wl_registry_listener registry_listener = {on_global, on_global_removed};
+    static const struct xdg_wm_base_listener shell_listener = {on_ping};
+    connection->registry = wl_display_get_registry(connection->base.compositor);
+    if (!connection->registry)
+        return FAIL_MEMORY(error);
+    wl_registry_add_listener(connection->registry, &registry_listener, connection);
+    if (!connection_roundtrip(connection))
+        return FAIL(error, RELUME_ERR_NO_DISPLAY, "the socket '%.110s' %s; " REMEDY, name,
+                    connection->base.disconnected ? "hung up" : "does not answer");
+    const char *missing = !connection->compositor      ? "wl_compositor"
+                          : !connection->subcompositor ? "wl_subcompositor"
+                          : !connection->shm           ? "wl_shm"
+                          : !connection->shell         ? "xdg-shell"
+                                                       : NULL;
+    if (missing)
+        return FAIL(error, RELUME_ERR_NO_DISPLAY, "the compositor at '%.110s' lacks %s, which Relume needs", name,
+                    missing);
+    xdg_wm_base_add_listener(connection->shell, &shell_listener, NULL);
+    return RELUME_OK;
+}
+
+static RelumeStatus open_display(const char *name, struct wl_display **display, RelumeError *error)
+{
+    /* libwayland prints about these two, besides failing. */
+    const char *folder = name[0] == '/' || getenv("WAYLAND_SOCKET") ? "/" : getenv("XDG_RUNTIME_DIR");
+    if (!folder || folder[0] != '/')
+        return FAIL(error, RELUME_ERR_NO_DISPLAY, "no compositor at '%.110s': XDG_RUNTIME_DIR is not set; " REMEDY,
+                    name);
+    errno = ENAMETOOLONG;
+    if (strlen(name) + (name[0] == '/' ? 0 : strlen(folder) + 1) < sizeof((struct sockaddr_un){0}).sun_path)
+        *display = wl_display_connect(name);
+    char text[128];
+    return *display ? RELUME_OK
+                    : FAIL(error, RELUME_ERR_NO_DISPLAY, "no compositor at '%.110s': %s; " REMEDY, name,
+                           strerror_r(errno, text, sizeof text));
+}
+
+RelumeStatus wayland_connect(const char *name, Platform **platform, RelumeError *error)
+{
+    static const PlatformOps ops = {
+        destroy, wayland_create_window, wayland_destroy_window, wayland_request_frame, before_poll, after_poll, check};
+    struct wl_display *display = NULL;
+    RelumeStatus status = open_display(name, &display, error);
+    if (status)
+        return status;
+    Connection *connection = calloc(1, sizeof *connection);
+    if (!connection) {
+        wl_display_disconnect(display);
+        return FAIL_MEMORY(error);
+    }
+    connection->base = (Platform){.ops = &ops, .compositor = display};
+    status = bind_globals(connection, name, error);
+    if (status)
+        destroy(&connection->base);
+    else
+        *platform = &connection->base;
+    return status;
+}

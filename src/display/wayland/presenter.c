@@ -1,0 +1,181 @@
+/*
+ * Gets frames from either executor into a window, and swaps one for the other without a gap.
+ * A swapchain never touches the toplevel surface: under explicit sync, a wl_shm buffer on a surface that has had a
+ * swapchain is a protocol error, and a hung swapchain cannot be taken off its surface.
+ */
+#include "display/wayland/wayland.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+
+#include "viewporter.h"
+
+static void plane_finish(Plane *plane)
+{
+    if (plane->subsurface)
+        wl_subsurface_destroy(plane->subsurface);
+    if (plane->surface)
+        wl_surface_destroy(plane->surface);
+    *plane = (Plane){0};
+}
+
+static void stop_waiting(Presenter *presenter)
+{
+    if (presenter->frame)
+        wl_callback_destroy(presenter->frame);
+    presenter->frame = NULL;
+    presenter->window->waiting_since = 0;
+}
+
+static void on_frame(void *data, struct wl_callback *callback, uint32_t time)
+{
+    (void)callback, (void)time;
+    Presenter *presenter = data;
+    stop_waiting(presenter);
+    presenter->window->events |= WINDOW_FRAME_DONE;
+}
+
+/* Ask on the surface that carries the picture: a compositor need not answer for one that is covered. */
+static void wait_for_frame(Presenter *presenter, struct wl_surface *surface)
+{
+    static const struct wl_callback_listener listener = {on_frame};
+    stop_waiting(presenter);
+    presenter->frame = wl_surface_frame(surface);
+    if (presenter->frame) {
+        wl_callback_add_listener(presenter->frame, &listener, presenter);
+        presenter->window->waiting_since = clock_now();
+    }
+}
+
+void presenter_request_frame(Presenter *presenter)
+{
+    if (!presenter->mapped)
+        return;
+    struct wl_surface *surface = presenter->shown.surface ? presenter->shown.surface : presenter->surface;
+    wait_for_frame(presenter, surface);
+    wl_surface_commit(surface);
+}
+
+/* Commits a buffer to the toplevel, stretched to `size`, and takes away the plane that was over it. */
+static void commit_toplevel(Presenter *presenter, ShmBuffer *buffer, RelumeSize size)
+{
+    if (presenter->viewport)
+        wp_viewport_set_destination(presenter->viewport, size.width, size.height);
+    wl_surface_attach(presenter->surface, buffer->handle, 0, 0);
+    wl_surface_damage(presenter->surface, 0, 0, INT32_MAX, INT32_MAX);
+    wl_surface_commit(presenter->surface);
+    buffer->busy = true;
+    presenter->mapped = true;
+    plane_finish(&presenter->shown);
+}
+
+static RelumeStatus lock_pixels(Output *output, int32_t width, int32_t height, Bitmap *bitmap, RelumeError *error)
+{
+    Presenter *presenter = (Presenter *)output;
+    ShmBuffer *chosen = NULL;
+    for (ShmBuffer *buffer = presenter->buffers; buffer < presenter->buffers + MAX_SHM_BUFFERS; buffer++) {
+        if (buffer->busy)
+            continue;
+        if (buffer->bitmap.width != width || buffer->bitmap.height != height)
+            shm_buffer_finish(buffer);
+        if (!chosen || (buffer->handle && !chosen->handle))
+            chosen = buffer;
+    }
+    RelumeStatus status = RELUME_OK;
+    if (chosen && !chosen->handle)
+        status = shm_buffer_init(chosen, presenter->connection->shm, width, height, error);
+    presenter->locked = chosen;
+    *bitmap = chosen ? chosen->bitmap : (Bitmap){0};
+    return status;
+}
+
+static void show_pixels(Output *output)
+{
+    Presenter *presenter = (Presenter *)output;
+    const Bitmap *bitmap = &presenter->locked->bitmap;
+    wait_for_frame(presenter, presenter->surface);
+    commit_toplevel(presenter, presenter->locked, (RelumeSize){bitmap->width, bitmap->height, 1});
+    plane_finish(&presenter->next);
+    shm_buffer_finish(&presenter->backdrops[0]);
+    shm_buffer_finish(&presenter->backdrops[1]);
+}
+
+static RelumeStatus open_native(Output *output, NativeSurface *native, RelumeError *error)
+{
+    Presenter *presenter = (Presenter *)output;
+    Connection *connection = presenter->connection;
+    Plane *plane = &presenter->next;
+    plane_finish(plane);
+    presenter->next_size = presenter->window->size;
+
+    ShmBuffer *backdrop = &presenter->backdrops[!presenter->shown_backdrop];
+    shm_buffer_finish(backdrop);
+    RelumeSize size = presenter->viewport ? (RelumeSize){1, 1, 1} : presenter->next_size;
+    RelumeStatus status = shm_buffer_init(backdrop, connection->shm, size.width, size.height, error);
+    if (status)
+        return status;
+
+    plane->surface = wl_compositor_create_surface(connection->compositor);
+    if (plane->surface)
+        plane->subsurface =
+            wl_subcompositor_get_subsurface(connection->subcompositor, plane->surface, presenter->surface);
+    struct wl_region *nothing = plane->subsurface ? wl_compositor_create_region(connection->compositor) : NULL;
+    if (!nothing)
+        return FAIL_MEMORY(error);
+    wl_surface_set_input_region(plane->surface, nothing);
+    wl_region_destroy(nothing);
+    *native = (NativeSurface){connection->base.compositor, plane->surface};
+    return RELUME_OK;
+}
+
+static void begin_present(Output *output)
+{
+    Presenter *presenter = (Presenter *)output;
+    wait_for_frame(presenter, presenter->next.surface ? presenter->next.surface : presenter->shown.surface);
+}
+
+static void end_present(Output *output, bool presented)
+{
+    Presenter *presenter = (Presenter *)output;
+    if (!presented) {
+        stop_waiting(presenter);
+    } else if (presenter->next.surface) {
+        /* A new subsurface is synchronised, so its first frame appears together with this commit. */
+        presenter->shown_backdrop = !presenter->shown_backdrop;
+        commit_toplevel(presenter, &presenter->backdrops[presenter->shown_backdrop], presenter->next_size);
+        presenter->shown = presenter->next;
+        presenter->next = (Plane){0};
+        wl_subsurface_set_desync(presenter->shown.subsurface);
+        shm_buffer_finish(&presenter->backdrops[!presenter->shown_backdrop]);
+        for (int i = 0; i < MAX_SHM_BUFFERS; i++)
+            shm_buffer_finish(&presenter->buffers[i]);
+    } else if (presenter->configured) {
+        wl_surface_commit(presenter->surface);
+    }
+    presenter->configured &= !presented;
+}
+
+bool presenter_init(Presenter *presenter, Connection *connection, Window *window)
+{
+    static const OutputOps ops = {lock_pixels, show_pixels, open_native, begin_present, end_present};
+    *presenter = (Presenter){.base = {&ops}, .connection = connection, .window = window};
+    presenter->surface = wl_compositor_create_surface(connection->compositor);
+    if (presenter->surface && connection->viewporter)
+        presenter->viewport = wp_viewporter_get_viewport(connection->viewporter, presenter->surface);
+    return presenter->surface;
+}
+
+void presenter_finish(Presenter *presenter)
+{
+    stop_waiting(presenter);
+    plane_finish(&presenter->next);
+    plane_finish(&presenter->shown);
+    if (presenter->viewport)
+        wp_viewport_destroy(presenter->viewport);
+    if (presenter->surface)
+        wl_surface_destroy(presenter->surface);
+    for (int i = 0; i < MAX_SHM_BUFFERS; i++)
+        shm_buffer_finish(&presenter->buffers[i]);
+    shm_buffer_finish(&presenter->backdrops[0]);
+    shm_buffer_finish(&presenter->backdrops[1]);
+}

@@ -1,0 +1,67 @@
+/* What the parts of the Wayland platform share. */
+#pragma once
+
+#include "display/platform.h"
+
+#include <wayland-client.h>
+
+/* Two are not enough: after a configure, a compositor may ask for a frame while it still holds both. */
+#define MAX_SHM_BUFFERS 4
+
+typedef struct {
+    Platform base;
+    struct wl_registry *registry;
+    struct wl_compositor *compositor;
+    struct wl_subcompositor *subcompositor;
+    struct wl_shm *shm;
+    struct xdg_wm_base *shell;
+    struct wp_viewporter *viewporter;                      /* optional */
+    struct zxdg_decoration_manager_v1 *decoration_manager; /* optional */
+} Connection;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    struct wl_buffer *handle;
+    Bitmap bitmap;
+    bool busy; /* the compositor may read it */
+} ShmBuffer;
+
+/* A subsurface that carries one swapchain, and after that its last frame. */
+typedef struct {
+    struct wl_surface *surface;
+    struct wl_subsurface *subsurface;
+} Plane;
+
+/* Frames from the CPU go on the toplevel surface. With Vulkan that holds a clear backdrop, under a plane. */
+typedef struct {
+    Output base;
+    Connection *connection;
+    Window *window;
+    struct wl_surface *surface;
+    struct wp_viewport *viewport;
+    struct wl_callback *frame;
+    bool mapped;
+    bool configured; /* the toplevel owes the compositor a commit */
+    ShmBuffer buffers[MAX_SHM_BUFFERS], *locked;
+    ShmBuffer backdrops[2]; /* the one that is shown, and the one for the next plane */
+    int shown_backdrop;
+    Plane shown, next;
+    RelumeSize next_size;
+} Presenter;
+
+/* Waits, with a deadline, until the compositor has answered all requests so far. */
+bool connection_roundtrip(Connection *connection);
+
+RelumeStatus wayland_create_window(Platform *platform, const RelumeSurfaceOptions *options, Window **made,
+                                   RelumeError *error);
+void wayland_destroy_window(Window *base);
+void wayland_request_frame(Window *base);
+
+/* Makes the toplevel's wl_surface. False when memory has run out. */
+bool presenter_init(Presenter *presenter, Connection *connection, Window *window);
+void presenter_finish(Presenter *presenter);
+void presenter_request_frame(Presenter *presenter);
+
+/* The pixels start out transparent. The buffer must stay where it is until it is finished. */
+RelumeStatus shm_buffer_init(ShmBuffer *buffer, struct wl_shm *shm, int32_t width, int32_t height, RelumeError *error);
+void shm_buffer_finish(ShmBuffer *buffer);

@@ -1,0 +1,237 @@
+/* The life of an async call. */
+#include "host/call.h"
+
+#include <stdlib.h>
+
+static void fail_closed(Call *call)
+{
+    error_set(&call->result.error, RELUME_ERR_CLOSED, "the %s is closed",
+              call->object ? call->object->type->name : "host");
+}
+
+static void deliver(Message *message)
+{
+    Call *call = CONTAINER_OF(message, Call, message);
+    if (call->created_child && !call_failed(call))
+        object_retain(call->created_child);
+    if (call->created && call_failed(call)) {
+        object_release(call->created);
+    } else if (call->created && call->done.callback) {
+        call->created->app.held = true;
+        object_retain(call->created);
+    }
+    call->result.settled = true;
+    if (call->done.callback)
+        call->done.callback(&call->result, call->done.user);
+    else if (call->type->gives_pixels)
+        free(call->result.value.pixels.data);
+    object_release(call->object);
+    free(call);
+}
+
+static void send_back(Call *call)
+{
+    if (call->type->clean_up)
+        call->type->clean_up(call);
+    if (call_failed(call)) {
+        if (call->type->gives_pixels)
+            free(call->result.value.pixels.data);
+        call->result = (RelumeResult){.error = call->result.error};
+    }
+    call->message.handle = deliver;
+    host_post(call->host, &call->message);
+}
+
+static void arrive(Message *message)
+{
+    Call *call = CONTAINER_OF(message, Call, message);
+    list_append(&call->host->render.calls, &call->link);
+    call->attached = !call->type->is_close;
+    for (RelumeObject *object = call->object; call->attached && object; object = object->parent)
+        object->render.busy++;
+    call->type->arrive(call);
+    call_run_ready(call->host);
+}
+
+RelumeStatus call_create_on_host(const CallType *type, RelumeHost *host, RelumeCompletion done, Call **call)
+{
+    if (!host)
+        return host_refuse(done, RELUME_ERR_INVALID_ARGUMENT, "the object or host is NULL");
+    *call = calloc(1, type->size);
+    if (!*call)
+        return host_refuse(done, RELUME_ERR_OUT_OF_MEMORY, "out of memory");
+    **call = (Call){.message.handle = arrive, .type = type, .host = host, .done = done};
+    (*call)->claims = &(*call)->one_claim;
+    if (host->app.disposed && !type->is_close)
+        fail_closed(*call);
+    return RELUME_OK;
+}
+
+RelumeStatus call_create(const CallType *type, RelumeObject *object, RelumeCompletion done, Call **call)
+{
+    RelumeStatus status = call_create_on_host(type, object ? object->host : NULL, done, call);
+    if (status)
+        return status;
+    (*call)->object = object_retain(object);
+    if (object_is_closed(object) && !type->is_close)
+        fail_closed(*call);
+    return RELUME_OK;
+}
+
+RelumeObject *call_create_object(Call *call, const ObjectType *type)
+{
+    if (!call_failed(call) && !(call->created = object_create(type, call->host, call->object)))
+        (void)FAIL_MEMORY(&call->result.error);
+    return call->created;
+}
+
+RelumeStatus call_submit(Call *call)
+{
+    if (call_failed(call) || call->host->app.disposed)
+        send_back(call);
+    else
+        mailbox_post(&call->host->inbox, &call->message);
+    return RELUME_OK;
+}
+
+void call_park(Call *call, List *list)
+{
+    call->list = list;
+    list_append(list, &call->waiting);
+}
+
+static void unpark(Call *call)
+{
+    if (call->list)
+        list_remove(call->list, &call->waiting);
+    call->list = NULL;
+}
+
+static void unblock(Call *call)
+{
+    if (--call->blockers == 0 && call->next)
+        call_park(call, &call->host->render.ready);
+}
+
+void call_then(Call *call, CallStep *next)
+{
+    call->next = next;
+    call->blockers++;
+    unblock(call);
+}
+
+void call_run_ready(RelumeHost *host)
+{
+    while (host->render.ready.first) {
+        Call *call = CONTAINER_OF(host->render.ready.first, Call, waiting);
+        CallStep *step = call_failed(call) ? call_finish : call->next;
+        unpark(call);
+        call->next = NULL;
+        step(call);
+    }
+}
+
+bool call_reserve_claims(Call *call, size_t count)
+{
+    Claim *claims = count > 1 ? calloc(count, sizeof *claims) : call->claims;
+    if (claims)
+        call->claims = claims;
+    return claims;
+}
+
+void call_claim(Call *call, List *line)
+{
+    Claim *claim = &call->claims[call->claim_count++];
+    *claim = (Claim){.line = line, .call = call};
+    call->blockers += line->first != NULL;
+    list_append(line, &claim->link);
+}
+
+void call_release_claims(Call *call)
+{
+    for (; call->claim_count; call->claim_count--) {
+        Claim *claim = &call->claims[call->claim_count - 1];
+        bool was_first = claim->line->first == &claim->link;
+        list_remove(claim->line, &claim->link);
+        if (was_first && claim->line->first)
+            unblock(CONTAINER_OF(claim->line->first, Claim, link)->call);
+    }
+}
+
+static void end_job(Message *message)
+{
+    Call *call = CONTAINER_OF(message, Call, message);
+    RelumeHost *host = call->host;
+    call->pool = NULL;
+    if (call->cancelled) {
+        fail_closed(call);
+        call_finish(call);
+    } else {
+        unblock(call);
+    }
+    call_run_ready(host);
+}
+
+static void run_job(Job *job)
+{
+    Call *call = CONTAINER_OF(job, Call, job);
+    call->work(call);
+    call->message.handle = end_job;
+    mailbox_post(&call->host->inbox, &call->message);
+}
+
+void call_start_job(Call *call, Pool *pool, CallStep *work)
+{
+    call->blockers++;
+    call->pool = pool;
+    call->work = work;
+    call->job.run = run_job;
+    pool_submit(pool, &call->job);
+}
+
+void call_detach(Call *call)
+{
+    for (RelumeObject *object = call->object; call->attached && object; object = object->parent)
+        object->render.busy--;
+    call->attached = false;
+}
+
+void call_finish(Call *call)
+{
+    unpark(call);
+    call_release_claims(call);
+    if (call->claims != &call->one_claim)
+        free(call->claims);
+    call_detach(call);
+    list_remove(&call->host->render.calls, &call->link);
+    send_back(call);
+}
+
+static void cancel(Call *call)
+{
+    call->cancelled = true;
+    if (call->pool && !pool_cancel(call->pool, &call->job)) {
+        call_detach(call);
+        return;
+    }
+    fail_closed(call);
+    call_finish(call);
+}
+
+void call_cancel_where_closing(RelumeHost *host)
+{
+    LIST_EACH(link, &host->render.calls) {
+        Call *call = CONTAINER_OF(link, Call, link);
+        if (call->type->cancellable && !call->cancelled && call->object->render.closing)
+            cancel(call);
+    }
+}
+
+void call_cancel_all(RelumeHost *host)
+{
+    LIST_EACH(link, &host->render.calls) {
+        Call *call = CONTAINER_OF(link, Call, link);
+        if (!call->type->is_close && !call->cancelled)
+            cancel(call);
+    }
+}

@@ -1,0 +1,102 @@
+/*
+ * An async call, from the application's thread to the render thread and back.
+ *
+ * Calls arrive in the order they were made. On arrival a call claims what it uses, and it takes its next step only
+ * when it is first in line for each claim and its job, if any, is over. So calls keep their order on each texture and
+ * blender, and wait for nothing else.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "host/object.h"
+
+typedef struct Call Call;
+typedef void CallStep(Call *call);
+
+typedef struct {
+    size_t size; /* of the struct that begins with the Call */
+    /* Render thread. Like every step, it ends by finishing the call, parking it or naming its next step. */
+    CallStep *arrive;
+    /* Frees the call's own fields, on whichever thread ends it. Optional. */
+    CallStep *clean_up;
+    bool gives_pixels;
+    bool cancellable; /* a close does not wait for it */
+    bool is_close;
+} CallType;
+
+/* A place in the line for one resource. */
+typedef struct {
+    Link link;
+    List *line;
+    Call *call;
+} Claim;
+
+struct Call {
+    Message message;
+    const CallType *type;
+    RelumeHost *host;
+    RelumeObject *object;        /* NULL when connecting */
+    RelumeObject *created;       /* the object that it opens, if it succeeds */
+    RelumeObject *created_child; /* one that opens with it, and whose first reference is that object's */
+    RelumeCompletion done;
+    RelumeResult result;
+
+    Link link;    /* among the host's calls */
+    Link waiting; /* in `list`: the host's ready calls, or wherever it is parked */
+    List *list;
+    bool attached; /* it counts towards its objects' `busy` */
+    bool cancelled;
+    CallStep *next;
+    size_t blockers;
+    Claim *claims, one_claim;
+    size_t claim_count;
+
+    Job job;
+    Pool *pool; /* while the job is out */
+    CallStep *work;
+};
+
+/*
+ * Application thread. If the object is closed, the call comes with that error already set. The caller may set another,
+ * and submits it either way.
+ */
+RelumeStatus call_create(const CallType *type, RelumeObject *object, RelumeCompletion done, Call **call);
+RelumeStatus call_create_on_host(const CallType *type, RelumeHost *host, RelumeCompletion done, Call **call);
+RelumeStatus call_submit(Call *call);
+
+/* Makes the object that the call will open, unless the call has an error already. NULL if it did not. */
+RelumeObject *call_create_object(Call *call, const ObjectType *type);
+
+static inline bool call_failed(const Call *call)
+{
+    return call->result.error.code != RELUME_OK;
+}
+
+/* The rest is for the render thread. */
+
+/* Makes room for claims beyond the first, before any is made. */
+bool call_reserve_claims(Call *call, size_t count);
+void call_claim(Call *call, List *line);
+void call_release_claims(Call *call);
+
+/* Runs `work` on a worker. It may set the result; if it sets an error, that finishes the call when its turn comes. */
+void call_start_job(Call *call, Pool *pool, CallStep *work);
+
+/* Runs `next` once nothing blocks the call. */
+void call_then(Call *call, CallStep *next);
+
+/* Leaves the call in a list, whose owner finishes it later. */
+void call_park(Call *call, List *list);
+
+/* Sends the result, or the error in it, to the application. */
+void call_finish(Call *call);
+
+/* Lets the call's objects close without it. */
+void call_detach(Call *call);
+
+/* Runs the steps that are ready. */
+void call_run_ready(RelumeHost *host);
+
+/* These end calls with RELUME_ERR_CLOSED: at once, or when a job that has started is over. */
+void call_cancel_where_closing(RelumeHost *host);
+void call_cancel_all(RelumeHost *host);

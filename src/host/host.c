@@ -1,0 +1,142 @@
+/* The host as the application's thread sees it: starting, delivering and disposing. */
+#include "host/host.h"
+
+#include "base/error.h"
+#include "base/thread.h"
+#include "host/object.h"
+
+#include <stdlib.h>
+
+/* Decoders outnumber the cores, so that a small file need not wait for a few large ones. */
+#define SPARE_DECODERS 2
+
+static void destroy(RelumeHost *host)
+{
+    object_free_all(host);
+    pool_destroy(host->decoders);
+    pool_destroy(host->workers);
+    mailbox_finish(&host->inbox);
+    mailbox_finish(&host->outbox);
+    free(host->render.polled.items);
+    free(host);
+}
+
+RelumeHost *relume_host_create(const RelumeHostOptions *options, RelumeError *error)
+{
+    RelumeHost *host = calloc(1, sizeof *host);
+    if (!host) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    host->options = options ? *options : (RelumeHostOptions){0};
+    host->cores = thread_core_count();
+    host->workers = pool_create("relume-worker", host->cores);
+    host->decoders = pool_create("relume-decoder", host->cores + SPARE_DECODERS);
+    host->stop.handle = render_thread_stop;
+    bool has_inbox = mailbox_init(&host->inbox), has_outbox = mailbox_init(&host->outbox);
+    if (has_inbox && has_outbox && host->workers && host->decoders && ARRAY_RESERVE(&host->render.polled, 1) &&
+        thread_start(&host->thread, "relume-render", render_thread_run, host))
+        return host;
+    error_set(error, RELUME_ERR_OUT_OF_MEMORY,
+              "cannot start the render thread: no memory, threads or descriptors left");
+    destroy(host);
+    return NULL;
+}
+
+void host_post(RelumeHost *host, Message *message)
+{
+    mailbox_post(&host->outbox, message);
+    if (host->options.wake)
+        host->options.wake(host->options.user);
+}
+
+static void deliver(RelumeHost *host, size_t most)
+{
+    for (Message *message; most > 0 && (message = mailbox_take(&host->outbox)); most--)
+        message->handle(message);
+}
+
+/* A callback may dispose of the host, which then ends when the outermost of these calls does. */
+static void leave(RelumeHost *host)
+{
+    if (--host->app.depth > 0 || !host->app.disposed)
+        return;
+    host->app.depth = 1;
+    deliver(host, SIZE_MAX);
+    destroy(host);
+}
+
+void relume_host_dispose(RelumeHost *host)
+{
+    if (!host || host->app.disposed)
+        return;
+    host->app.disposed = true;
+    mailbox_post(&host->inbox, &host->stop);
+    pthread_join(host->thread, NULL);
+    host->app.depth++;
+    deliver(host, SIZE_MAX);
+    leave(host);
+}
+
+int relume_host_fd(const RelumeHost *host)
+{
+    return host ? host->outbox.fd : -1;
+}
+
+static void dispatch(RelumeHost *host, size_t most)
+{
+    host->app.depth++;
+    deliver(host, most);
+    leave(host);
+}
+
+void relume_host_dispatch(RelumeHost *host)
+{
+    /* Only what is there now, or callbacks that make calls could keep the rest of an event loop waiting for ever. */
+    if (host)
+        dispatch(host, mailbox_count(&host->outbox));
+}
+
+void relume_host_dispatch_one(RelumeHost *host)
+{
+    if (host)
+        dispatch(host, 1);
+}
+
+static void store_result(const RelumeResult *result, void *into)
+{
+    *(RelumeResult *)into = *result;
+}
+
+RelumeCompletion relume_into(RelumeResult *result)
+{
+    if (!result)
+        return (RelumeCompletion){0};
+    *result = (RelumeResult){0};
+    return (RelumeCompletion){store_result, result};
+}
+
+RelumeStatus host_refuse(RelumeCompletion done, RelumeStatus status, const char *message)
+{
+    if (done.callback == store_result) {
+        RelumeResult *result = done.user;
+        result->settled = true;
+        error_set(&result->error, status, "%s", message);
+    }
+    return status;
+}
+
+RelumeStatus relume_await(RelumeHost *host, RelumeResult *result)
+{
+    if (!result || (!host && !result->settled))
+        return RELUME_ERR_INVALID_ARGUMENT;
+    if (result->settled)
+        return result->error.code;
+    host->app.depth++;
+    while (!result->settled) {
+        poll(&(struct pollfd){.fd = host->outbox.fd, .events = POLLIN}, 1, -1);
+        deliver(host, 1);
+    }
+    leave(host);
+    return result->error.code;
+}

@@ -1,0 +1,46 @@
+/* The host. Here and in its objects, `app` belongs to the application's thread and `render` to the render thread. */
+#pragma once
+
+#include "base/array.h"
+#include "base/pool.h"
+#include "host/mailbox.h"
+
+#include <relume/host.h>
+
+#include <poll.h>
+
+struct RelumeHost {
+    RelumeHostOptions options;
+    Mailbox inbox, outbox; /* to and from the render thread */
+    /* Files queue for `decoders`, so that a hundred of them hold up neither a frame nor a change of pixels. */
+    Pool *workers, *decoders;
+    int cores;
+    pthread_t thread;
+    Message stop;
+
+    struct {
+        List objects; /* every handle */
+        uint64_t last_slot;
+        int depth; /* of the calls that deliver, which may nest */
+        bool disposed;
+    } app;
+
+    struct {
+        List displays;
+        List calls;                  /* all that have arrived and not finished */
+        List ready;                  /* those of them that can take their next step */
+        List closers;                /* close calls that wait for earlier calls */
+        ARRAY(struct pollfd) polled; /* the inbox, then each display */
+        bool stopping;
+    } render;
+};
+
+/* Sends a completion or a signal to the application's thread. */
+void host_post(RelumeHost *host, Message *message);
+
+/* For a call that is never queued. A result given to relume_into is settled, so that nobody awaits it for ever. */
+RelumeStatus host_refuse(RelumeCompletion done, RelumeStatus status, const char *message);
+
+/* In render_thread.c. */
+void *render_thread_run(void *argument);
+void render_thread_stop(Message *message);

@@ -1,0 +1,144 @@
+/* An async object's handle and signals. */
+#include "host/object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Message message;
+    RelumeSignal signal;
+    char text[];
+} SignalMessage;
+
+static void run_slots(RelumeObject *object, const RelumeSignal *signal)
+{
+    /* A slot may connect and disconnect others, so find each next one by its id. Ids rise along the array. */
+    uint64_t newest = object->host->app.last_slot, last = 0;
+    object_retain(object);
+    for (size_t i = 0; i < object->app.slots.count; i++) {
+        Slot slot = object->app.slots.items[i];
+        if (slot.kind != signal->kind || slot.id <= last || slot.id > newest)
+            continue;
+        last = slot.id;
+        slot.function(signal, slot.user);
+        if (i >= object->app.slots.count || object->app.slots.items[i].id != slot.id)
+            i = SIZE_MAX; /* starts again */
+    }
+    object_release(object);
+}
+
+static void deliver_signal(Message *message)
+{
+    const RelumeSignal *signal = &((SignalMessage *)message)->signal;
+    if (signal->object->type->note)
+        signal->object->type->note(signal->object, signal);
+    run_slots(signal->object, signal);
+    free(message);
+}
+
+static void deliver_closed(Message *message)
+{
+    RelumeObject *object = CONTAINER_OF(message, RelumeObject, closed);
+    object->app.closed = true;
+    run_slots(object, &(RelumeSignal){.kind = RELUME_SIGNAL_CLOSED, .object = object});
+    object->app.slots.count = 0;
+    object_release(object);
+}
+
+void object_emit(RelumeObject *object, RelumeSignal signal)
+{
+    const char *text = signal.kind == RELUME_SIGNAL_CONTEXT_LOST      ? signal.value.reason
+                       : signal.kind == RELUME_SIGNAL_CONTEXT_CREATED ? signal.value.context.device
+                                                                      : "";
+    size_t size = strlen(text) + 1;
+    SignalMessage *message = malloc(sizeof *message + size);
+    if (!message)
+        return;
+    memcpy(message->text, text, size);
+    if (signal.kind == RELUME_SIGNAL_CONTEXT_LOST)
+        signal.value.reason = message->text;
+    else if (signal.kind == RELUME_SIGNAL_CONTEXT_CREATED)
+        signal.value.context.device = message->text;
+    signal.object = object;
+    message->message.handle = deliver_signal;
+    message->signal = signal;
+    host_post(object->host, &message->message);
+}
+
+RelumeObject *object_create(const ObjectType *type, RelumeHost *host, RelumeObject *parent)
+{
+    RelumeObject *object = calloc(1, type->size);
+    if (!object)
+        return NULL;
+    *object = (RelumeObject){
+        .type = type, .host = host, .parent = parent, .closed.handle = deliver_closed, .app.references = 1};
+    list_append(&host->app.objects, &object->app.link);
+    return object;
+}
+
+RelumeObject *object_retain(RelumeObject *object)
+{
+    object->app.references++;
+    return object;
+}
+
+static void object_free(RelumeObject *object)
+{
+    list_remove(&object->host->app.objects, &object->app.link);
+    free(object->app.slots.items);
+    free(object);
+}
+
+void object_release(RelumeObject *object)
+{
+    if (!object || --object->app.references)
+        return;
+    if (object->type->freeing)
+        object->type->freeing(object);
+    object_free(object);
+}
+
+void object_free_all(RelumeHost *host)
+{
+    LIST_EACH(link, &host->app.objects)
+        object_free(CONTAINER_OF(link, RelumeObject, app.link));
+}
+
+bool object_is_closed(const RelumeObject *object)
+{
+    if (object->host->app.disposed)
+        return true;
+    while (object && !object->app.closed)
+        object = object->parent;
+    return object;
+}
+
+void relume_object_release(RelumeObject *object)
+{
+    if (!object || !object->app.held)
+        return;
+    object->app.held = false;
+    object_release(object);
+}
+
+uint64_t relume_object_connect(RelumeObject *object, RelumeSignalKind kind, RelumeSlot *slot, void *user)
+{
+    if (!object || !slot || (unsigned)kind >= 32 || !((object->type->signals | 1U << RELUME_SIGNAL_CLOSED) >> kind & 1))
+        return 0;
+    Slot *added = ARRAY_PUSH(&object->app.slots);
+    if (!added)
+        return 0;
+    *added = (Slot){++object->host->app.last_slot, kind, slot, user};
+    return added->id;
+}
+
+void relume_object_disconnect(RelumeObject *object, uint64_t slot)
+{
+    if (!object)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < object->app.slots.count; i++)
+        if (object->app.slots.items[i].id != slot)
+            object->app.slots.items[kept++] = object->app.slots.items[i];
+    object->app.slots.count = kept;
+}

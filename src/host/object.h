@@ -1,0 +1,62 @@
+/* What async objects share: handles, slots, the tree of parents and children, and closing. */
+#pragma once
+
+#include "host/host.h"
+
+typedef struct {
+    const char *name;
+    size_t size;
+    unsigned signals; /* a bit for each RelumeSignalKind besides CLOSED */
+    /* Render thread: frees what the object holds. Its children are closed and no call is using it. */
+    void (*close)(RelumeObject *object);
+    /* Application thread, both optional: takes note of a signal before the slots do; is about to be freed. */
+    void (*note)(RelumeObject *object, const RelumeSignal *signal);
+    void (*freeing)(RelumeObject *object);
+} ObjectType;
+
+typedef struct {
+    uint64_t id;
+    RelumeSignalKind kind;
+    RelumeSlot *function;
+    void *user;
+} Slot;
+
+/* Every kind of object begins with this. */
+struct RelumeObject {
+    const ObjectType *type;
+    RelumeHost *host;
+    RelumeObject *parent; /* valid only while this one is open: children close first */
+    Message closed;       /* its last signal, which must not fail for want of memory */
+
+    struct {
+        Link link;
+        int references; /* one for being open, one for the handle and one for each call in flight */
+        bool held;      /* the application has the handle */
+        bool closed;    /* close was called, or the signal came */
+        ARRAY(Slot) slots;
+    } app;
+
+    struct {
+        Link link;
+        List children;
+        List child_closes; /* the line of calls that close a child, for one that must come after them */
+        size_t busy;       /* unfinished calls on it and its descendants */
+        bool open;         /* between object_open and object_close */
+        bool closing;      /* a close call has arrived for it or a parent */
+    } render;
+};
+
+/* Application thread. A new object has only the reference for being open. */
+RelumeObject *object_create(const ObjectType *type, RelumeHost *host, RelumeObject *parent);
+RelumeObject *object_retain(RelumeObject *object);
+void object_release(RelumeObject *object);
+bool object_is_closed(const RelumeObject *object);
+void object_free_all(RelumeHost *host);
+
+/* Render thread. */
+void object_open(RelumeObject *object);
+void object_close(RelumeObject *object);
+void object_emit(RelumeObject *object, RelumeSignal signal);
+
+/* Closes the objects whose earlier calls have finished. True if there were any. */
+bool object_run_closers(RelumeHost *host);

@@ -1,0 +1,109 @@
+/* What a display does about a loss: drop the cache, draw again, and tell the application. */
+#include "host/display.h"
+
+#include "base/clock.h"
+#include "host/call.h"
+#include "host/surface.h"
+
+/* A still picture would otherwise never find out that its GPU was reset. */
+#define PROBE_INTERVAL MILLISECONDS(1000)
+
+static void drop_targets(RelumeDisplay *display)
+{
+    LIST_EACH(link, &display->object.render.children)
+        surface_drop_target(surface_at(link));
+}
+
+/* False if the executor was lost on the way. */
+static bool repaint(RelumeDisplay *display, RelumeError *cause)
+{
+    LIST_EACH(link, &display->object.render.children)
+        if (!surface_restore(surface_at(link), cause))
+            return false;
+    return true;
+}
+
+static void announce(RelumeDisplay *display)
+{
+    const Backend *backend = display->render.context.backend;
+    object_emit(&display->object, (RelumeSignal){.kind = RELUME_SIGNAL_CONTEXT_CREATED,
+                                                 .value.context = {backend->kind, backend->device}});
+}
+
+/* The ladder ends on the CPU, which cannot be lost, so this loop ends too. */
+static void recover(RelumeDisplay *display, RelumeError cause, bool faulty)
+{
+    for (bool painted = false; !painted; faulty = true) {
+        object_emit(&display->object,
+                    (RelumeSignal){.kind = RELUME_SIGNAL_CONTEXT_LOST, .value.reason = cause.message});
+        drop_targets(display);
+        context_replace(&display->render.context, faulty);
+        painted = repaint(display, &cause);
+        announce(display);
+    }
+}
+
+void display_recover(RelumeDisplay *display, const RelumeError *cause)
+{
+    recover(display, *cause, true);
+}
+
+/* The application hears of the new device only once it has drawn. */
+static void return_to_gpu(RelumeDisplay *display)
+{
+    Context *context = &display->render.context;
+    Backend *vulkan = context_retry(context);
+    if (!vulkan)
+        return;
+    RelumeError cause;
+    drop_targets(display);
+    context->backend = vulkan;
+    if (!repaint(display, &cause)) {
+        drop_targets(display);
+        context_fall_back(context);
+        repaint(display, &cause);
+        return;
+    }
+    announce(display);
+    LIST_EACH(link, &display->render.rehearsals)
+        call_finish(CONTAINER_OF(link, Call, waiting));
+}
+
+int64_t display_watch_gpu(RelumeDisplay *display)
+{
+    Context *context = &display->render.context;
+    if (display->render.platform->disconnected || display->object.render.closing)
+        return NEVER;
+    if (clock_now() >= context->retry_at)
+        return_to_gpu(display);
+
+    Backend *backend = context->backend;
+    if (backend->ops->probe && clock_now() >= display->render.alive_at + PROBE_INTERVAL) {
+        RelumeError cause;
+        if (backend->ops->probe(backend, &cause) == DRAW_LOST)
+            display_recover(display, &cause);
+        else
+            context->failures = 0;
+        display->render.alive_at = clock_now();
+    }
+    return context->backend->ops->probe ? display->render.alive_at + PROBE_INTERVAL : context->retry_at;
+}
+
+static void rehearse(Call *call)
+{
+    RelumeDisplay *display = (RelumeDisplay *)call->object;
+    RelumeBackend before = display->render.context.backend->kind;
+    recover(display, (RelumeError){.message = "loseContext was called"}, false);
+    if (display->render.context.backend->kind == before || display->render.platform->disconnected)
+        call_finish(call);
+    else
+        call_park(call, &display->render.rehearsals);
+}
+
+RelumeStatus relume_display_lose_context(RelumeDisplay *display, RelumeCompletion done)
+{
+    static const CallType type = {.size = sizeof(Call), .arrive = rehearse, .cancellable = true};
+    Call *call;
+    RelumeStatus status = call_create(&type, RELUME_OBJECT(display), done, &call);
+    return status ? status : call_submit(call);
+}

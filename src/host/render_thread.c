@@ -1,0 +1,71 @@
+/* The render thread's loop: take calls, draw what is due, and sleep until something happens. */
+#include "base/clock.h"
+#include "host/call.h"
+#include "host/display.h"
+
+static RelumeDisplay *display_at(Link *link)
+{
+    return CONTAINER_OF(link, RelumeDisplay, object.render.link);
+}
+
+void render_thread_stop(Message *message)
+{
+    RelumeHost *host = CONTAINER_OF(message, RelumeHost, stop);
+    host->render.stopping = true;
+    call_cancel_all(host);
+}
+
+/* Only those that are there now, so that a flood of calls cannot keep frames from being drawn. */
+static void take_messages(RelumeHost *host)
+{
+    for (size_t count = mailbox_count(&host->inbox); count > 0; count--) {
+        Message *message = mailbox_take(&host->inbox);
+        message->handle(message);
+    }
+}
+
+static void sleep_until(RelumeHost *host, int64_t deadline)
+{
+    struct pollfd *entries = host->render.polled.items;
+    nfds_t count = 1;
+    entries[0] = (struct pollfd){.fd = host->inbox.fd, .events = POLLIN};
+    LIST_EACH(link, &host->render.displays)
+        if (!display_before_poll(display_at(link), &entries[count++]))
+            deadline = 0;
+    poll(entries, count, clock_poll_timeout(deadline));
+    count = 1;
+    LIST_EACH(link, &host->render.displays)
+        display_after_poll(display_at(link), &entries[count++]);
+}
+
+/* Calls whose jobs had started hold textures, so those end before the objects do. */
+static void shut_down(RelumeHost *host)
+{
+    for (bool waiting = true; waiting;) {
+        waiting = false;
+        LIST_EACH(link, &host->render.calls)
+            waiting |= CONTAINER_OF(link, Call, link)->cancelled;
+        if (waiting) {
+            poll(&(struct pollfd){.fd = host->inbox.fd, .events = POLLIN}, 1, -1);
+            take_messages(host);
+        }
+    }
+    LIST_EACH(link, &host->render.displays)
+        object_close(&display_at(link)->object);
+    object_run_closers(host);
+}
+
+void *render_thread_run(void *argument)
+{
+    RelumeHost *host = argument;
+    for (take_messages(host); !host->render.stopping; take_messages(host)) {
+        int64_t deadline = NEVER;
+        LIST_EACH(link, &host->render.displays) {
+            int64_t due = display_tick(display_at(link));
+            deadline = MIN(deadline, due);
+        }
+        sleep_until(host, object_run_closers(host) ? 0 : deadline);
+    }
+    shut_down(host);
+    return NULL;
+}

@@ -1,0 +1,62 @@
+/* A surface: a window, the scene that it shows, and when that is drawn. */
+#pragma once
+
+#include "host/binding.h"
+#include "host/call.h"
+#include "host/display.h"
+
+struct RelumeSurface {
+    RelumeObject object;
+
+    /* The render thread sets this before the application first sees the surface. */
+    struct {
+        RelumeSize size;
+    } app;
+
+    struct {
+        RelumeDisplay *display;
+        Window *window;
+        RelumeSize size; /* as the application was last told */
+        Target *target;  /* made on the current executor when it is first needed */
+
+        Binding *shown;
+        bool has_picture;      /* there has been a scene; before that the window is not on screen */
+        bool dirty;            /* the target lacks the picture */
+        uint64_t changes_seen; /* on the display's count of texture changes */
+        int64_t retry_at;      /* after the window had no free buffer */
+        RelumeError failure;   /* of the last drawing */
+
+        List updates; /* the call whose scene is shown and not yet drawn, if any */
+        int64_t updated_at;
+        bool frame_wanted; /* a frame signal is owed */
+        int64_t frame_at;  /* when it is due, where no compositor says so; otherwise 0 */
+    } render;
+};
+
+static inline RelumeSurface *surface_at(Link *link)
+{
+    return CONTAINER_OF(link, RelumeSurface, object.render.link);
+}
+
+/* All for the render thread. In pacing.c: */
+
+/* Takes over the binding. `update`, if any, is finished when the scene has been drawn or dropped. */
+void surface_show(RelumeSurface *surface, Binding *binding, Call *update);
+void surface_draw_if_due(RelumeSurface *surface);
+
+/* Finishes the update and sends the frame signal, if their time has come. Returns when to look again. */
+int64_t surface_settle(RelumeSurface *surface);
+
+/* In painting.c: */
+
+/* Takes in the window's size and the textures' changes, which may make the surface dirty. */
+void surface_refresh(RelumeSurface *surface);
+
+/* Draws now, recovering from any loss. */
+void surface_paint(RelumeSurface *surface);
+
+/* The two halves of a recovery. The second is false if the executor was lost again. */
+void surface_drop_target(RelumeSurface *surface);
+bool surface_restore(RelumeSurface *surface, RelumeError *cause);
+
+RelumeStatus surface_read(RelumeSurface *surface, Bitmap *bitmap, RelumeError *error);

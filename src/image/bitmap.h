@@ -1,0 +1,55 @@
+/* Pixel buffers in system memory, and their conversion from and to the public RGBA. */
+#pragma once
+
+#include "geometry/geometry.h"
+#include "image/pixel.h"
+
+/* Vector loops may read, and drawing loops rewrite unchanged, this many pixels past the end of a run. */
+#define BITMAP_SLACK 16
+
+typedef struct {
+    Pixel *pixels;
+    int32_t width, height;
+    int32_t stride; /* in pixels */
+} Bitmap;
+
+/* Whether a size that a caller or a file asks for is allowed. `what` names the thing, as in "the image". */
+RelumeStatus bitmap_check_size(int64_t width, int64_t height, const char *what, RelumeError *error);
+
+/* Whether pixels that a caller hands in are usable. */
+RelumeStatus bitmap_check_pixels(const RelumePixels *pixels, RelumeError *error);
+
+/* Uninitialised pixels, with no gap between rows and slack after the last. It checks the size. */
+RelumeStatus bitmap_init(Bitmap *bitmap, int64_t width, int64_t height, RelumeError *error);
+void bitmap_finish(Bitmap *bitmap);
+
+/* The stride of a bitmap that is drawn into, which needs slack after every row. */
+static inline int32_t bitmap_target_stride(int32_t width)
+{
+    return ROUND_UP(width + BITMAP_SLACK, BITMAP_SLACK);
+}
+
+static inline Pixel *bitmap_at(const Bitmap *bitmap, int x, int y)
+{
+    return bitmap->pixels + (ptrdiff_t)y * bitmap->stride + x;
+}
+
+static inline size_t bitmap_area(const Bitmap *bitmap)
+{
+    return (size_t)bitmap->width * (size_t)bitmap->height;
+}
+
+/* Copies all of `from` to (x, y), where it must fit. */
+void bitmap_copy(const Bitmap *to, int x, int y, const Bitmap *from);
+
+/* Turns the RGBA bytes that fill a bitmap from bitmap_init into Pixels, in place. */
+void bitmap_import(Bitmap *bitmap, bool premultiplied);
+
+/* The reverse, in place. The result takes over the memory, and the bitmap is left empty. */
+RelumePixels bitmap_export(Bitmap *bitmap);
+
+/* Recomputes the part of the next mip level that depends on `changed`, and returns that part. */
+PixelRect bitmap_halve(const Bitmap *half, const Bitmap *full, PixelRect changed);
+
+/* Puts a bitmap upright, given its EXIF orientation from 1 to 8. */
+RelumeStatus bitmap_orient(Bitmap *bitmap, int orientation, RelumeError *error);

@@ -1,0 +1,48 @@
+/* A decoded image: its mip levels, as pixels or as the compressed blocks that a GPU samples. */
+#pragma once
+
+#include "image/bitmap.h"
+
+#define IMAGE_MAX_LEVELS 15
+
+typedef enum { IMAGE_PIXELS, IMAGE_BC1, IMAGE_BC3 } ImageFormat;
+
+/* Each level is half the size of the one before, rounded up, so its texel i starts at pixel i << level. */
+typedef struct {
+    Bitmap bitmap;   /* always has the size; with blocks it has pixels only once they are expanded */
+    uint8_t *blocks; /* rows of 4x4 blocks */
+} ImageLevel;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    ImageFormat format;
+    bool premultiplied; /* of the blocks; pixels always are */
+    int level_count;
+    ImageLevel levels[IMAGE_MAX_LEVELS];
+} Image;
+
+typedef struct {
+    bool premultiplied;
+    bool only_atf;
+    int face;
+} DecodeOptions;
+
+/* Tells the format by content. After a failure the image still needs image_finish. */
+RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error);
+void image_finish(Image *image);
+
+void image_keep_levels(Image *image, int count);
+
+/* Replaces any further levels with a full chain made from the first. The image ends up as pixels. */
+RelumeStatus image_make_mipmaps(Image *image, RelumeError *error);
+
+/* Gives a level of blocks its pixels too. */
+RelumeStatus image_expand(Image *image, int level, RelumeError *error);
+
+/* A new bitmap with a level's pixels. It reads nothing that image_expand writes. */
+RelumeStatus image_copy_level(const Image *image, int level, Bitmap *copy, RelumeError *error);
+
+static inline size_t image_block_size(ImageFormat format)
+{
+    return format == IMAGE_BC1 ? 8 : 16;
+}

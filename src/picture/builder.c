@@ -1,0 +1,205 @@
+/* Checks drawing calls and writes them to a display list. */
+#include "picture/scene.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/map.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_SCENE_SIZE ((size_t)1 << 30)
+
+struct RelumeBuilder {
+    ARRAY(uint8_t) ops;
+    ARRAY(RelumeTextureId) textures;
+    Map slots; /* descriptor to its index in `textures` */
+    int depth;
+    RelumeError error;
+};
+
+RelumeBuilder *relume_builder_create(void)
+{
+    return calloc(1, sizeof(RelumeBuilder));
+}
+
+static void reset(RelumeBuilder *builder)
+{
+    free(builder->ops.items);
+    free(builder->textures.items);
+    map_finish(&builder->slots);
+    *builder = (RelumeBuilder){0};
+}
+
+void relume_builder_destroy(RelumeBuilder *builder)
+{
+    if (builder)
+        reset(builder);
+    free(builder);
+}
+
+/* Whether the call may go on: there is a builder, it has no error yet, and `valid` holds. */
+static bool require(RelumeBuilder *builder, bool valid, const char *complaint)
+{
+    if (!builder || builder->error.code)
+        return false;
+    if (!valid)
+        error_set(&builder->error, RELUME_ERR_INVALID_ARGUMENT, "%s", complaint);
+    return valid;
+}
+
+static bool is_finite_rect(const RelumeRect *rect)
+{
+    return isfinite(rect->x) && isfinite(rect->y) && isfinite(rect->width) && isfinite(rect->height);
+}
+
+/* Appends an operation and returns the `extra` bytes that follow its payload, or NULL. */
+static uint8_t *append(RelumeBuilder *builder, OpKind kind, const void *payload, size_t payload_size, size_t extra)
+{
+    size_t size = ROUND_UP(sizeof(Op) + payload_size + extra, 8), total = builder->ops.count + size;
+    if (total > MAX_SCENE_SIZE) {
+        error_set(&builder->error, RELUME_ERR_LIMIT, "the scene is larger than the limit of 1 GiB");
+        return NULL;
+    }
+    if (!ARRAY_RESERVE(&builder->ops, total)) {
+        (void)FAIL_MEMORY(&builder->error);
+        return NULL;
+    }
+    uint8_t *at = builder->ops.items + builder->ops.count;
+    builder->ops.count = total;
+    at = mempcpy(at, &(Op){kind, (uint32_t)size}, sizeof(Op));
+    return payload ? mempcpy(at, payload, payload_size) : at;
+}
+
+static void push(RelumeBuilder *builder, OpKind kind, const void *payload, size_t size)
+{
+    if (builder->depth == RELUME_MAX_NESTING)
+        error_set(&builder->error, RELUME_ERR_LIMIT, "more than %d pushes are open; is a pop missing?",
+                  RELUME_MAX_NESTING);
+    else if (append(builder, kind, payload, size, 0))
+        builder->depth++;
+}
+
+void relume_builder_push_offset(RelumeBuilder *builder, double x, double y)
+{
+    relume_builder_push_transform(builder, 1, 0, 0, 1, x, y);
+}
+
+void relume_builder_push_transform(RelumeBuilder *builder, double a, double b, double c, double d, double e, double f)
+{
+    bool finite = isfinite(a) && isfinite(b) && isfinite(c) && isfinite(d) && isfinite(e) && isfinite(f);
+    if (require(builder, finite, "a transform or an offset has a number that is not finite"))
+        push(builder, OP_PUSH_TRANSFORM, &(Matrix){a, b, c, d, e, f}, sizeof(Matrix));
+}
+
+void relume_builder_push_sampling(RelumeBuilder *builder, RelumeSampling sampling)
+{
+    if (require(builder, sampling == RELUME_LINEAR || sampling == RELUME_NEAREST, "sampling is linear or nearest"))
+        push(builder, OP_PUSH_SAMPLING, &sampling, sizeof sampling);
+}
+
+void relume_builder_push_clip_rect(RelumeBuilder *builder, RelumeRect rect)
+{
+    if (require(builder, is_finite_rect(&rect), "a clip has a number that is not finite"))
+        push(builder, OP_PUSH_CLIP, &rect, sizeof rect);
+}
+
+void relume_builder_push_opacity(RelumeBuilder *builder, double alpha)
+{
+    if (!require(builder, isfinite(alpha), "an opacity is not finite"))
+        return;
+    uint32_t level = (uint32_t)lround(CLAMP(alpha, 0, 1) * 255);
+    push(builder, OP_PUSH_OPACITY, &level, sizeof level);
+}
+
+void relume_builder_pop(RelumeBuilder *builder)
+{
+    if (require(builder, builder && builder->depth > 0, "a pop has no push") && append(builder, OP_POP, NULL, 0, 0))
+        builder->depth--;
+}
+
+void relume_builder_add_color(RelumeBuilder *builder, RelumeColor color)
+{
+    if (require(builder, true, NULL))
+        append(builder, OP_COLOR, &(Pixel){pixel_from_color(color)}, sizeof(Pixel), 0);
+}
+
+static bool find_slot(RelumeBuilder *builder, RelumeTextureId id, uint32_t *slot)
+{
+    if (!id) {
+        error_set(&builder->error, RELUME_ERR_BAD_DESCRIPTOR, "a texture's descriptor must be a whole number above 0");
+        return false;
+    }
+    MapEntry *entry = map_find(&builder->slots, id);
+    if (!entry) {
+        if (!ARRAY_RESERVE(&builder->textures, builder->textures.count + 1) ||
+            !(entry = map_insert(&builder->slots, id))) {
+            (void)FAIL_MEMORY(&builder->error);
+            return false;
+        }
+        entry->index = builder->textures.count++;
+        builder->textures.items[entry->index] = id;
+    }
+    *slot = (uint32_t)entry->index;
+    return true;
+}
+
+void relume_builder_add_texture(RelumeBuilder *builder, RelumeTextureId id, double x, double y)
+{
+    relume_builder_add_texture_rect(builder, id, (RelumeRect){x, y, NAN, NAN}, NULL);
+}
+
+void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTextureId id, RelumeRect place,
+                                     const RelumeRect *source)
+{
+    TextureOp op = {.has_source = source, .place = place, .source = source ? *source : (RelumeRect){0}};
+    bool finite = isfinite(place.x) && isfinite(place.y) && !isinf(place.width) && !isinf(place.height);
+    if (require(builder, finite && is_finite_rect(&op.source), "a texture's place or source is not finite") &&
+        require(builder, op.source.width >= 0 && op.source.height >= 0, "a texture's source has a negative size") &&
+        find_slot(builder, id, &op.slot))
+        append(builder, OP_TEXTURE, &op, sizeof op, 0);
+}
+
+void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites)
+{
+    if (!require(builder, sprites && (sprites->transforms || !sprites->count), "the sprites have no transforms"))
+        return;
+    size_t count = MIN(sprites->count, MAX_SCENE_SIZE); /* more are refused below, and could overflow here */
+    SpritesOp op = {.count = (uint32_t)count, .has_sources = sprites->sources, .has_tints = sprites->tints};
+    if (!find_slot(builder, id, &op.slot) || !count)
+        return;
+    size_t transforms = count * 6 * sizeof(float), sources = op.has_sources ? count * 4 * sizeof(float) : 0;
+    size_t tints = op.has_tints ? count * sizeof(RelumeColor) : 0;
+    uint8_t *at = append(builder, OP_SPRITES, &op, sizeof op, transforms + sources + tints);
+    if (!at)
+        return;
+    at = mempcpy(at, sprites->transforms, transforms);
+    if (sprites->sources)
+        at = mempcpy(at, sprites->sources, sources);
+    if (sprites->tints)
+        memcpy(at, sprites->tints, tints);
+}
+
+RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error)
+{
+    if (!builder) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    while (builder->depth && !builder->error.code)
+        relume_builder_pop(builder);
+    RelumeScene *scene = builder->error.code ? NULL : malloc(sizeof *scene);
+    if (scene) {
+        *scene =
+            (RelumeScene){1, builder->ops.items, builder->ops.count, builder->textures.items, builder->textures.count};
+        builder->ops.items = NULL;
+        builder->textures.items = NULL;
+    } else if (!builder->error.code) {
+        (void)FAIL_MEMORY(error);
+    } else if (error) {
+        *error = builder->error;
+    }
+    reset(builder);
+    return scene;
+}

@@ -1,0 +1,322 @@
+/* Turns coloured and textured rectangles, under any transform, into clipped items. */
+#include "plan/planner.h"
+
+#include <math.h>
+
+/* Less than this many pixels changes no 8-bit value, and is taken for the noise of the application's arithmetic. */
+#define NEGLIGIBLE (1.0 / 1024)
+
+/* Past any surface, yet small enough for a float to keep fractions of a pixel. */
+#define FAR 65536.0
+
+/* A texture as one run of boxes uses it, with the plan's index for the level that was used last. */
+typedef struct {
+    Content *content;
+    int level;
+    uint32_t image;
+} Sampler;
+
+/* These take values from 0 to FAR, where truncating is cheaper than floor() on a baseline processor. */
+ALWAYS_INLINE int round_down(double value)
+{
+    return (int)(value + NEGLIGIBLE);
+}
+
+ALWAYS_INLINE int round_up(double value)
+{
+    return (int)FAR - (int)(FAR - value + NEGLIGIBLE);
+}
+
+ALWAYS_INLINE bool is_whole(double value)
+{
+    return fabs(value) < FAR && fabs(value + FAR - (int)(value + FAR + 0.5)) < NEGLIGIBLE;
+}
+
+/* Narrows `area` and gives the pixels that it still touches. An area with a NaN comes out empty. */
+ALWAYS_INLINE PixelRect cut_area(Area *area, const Area *limit)
+{
+    *area =
+        (Area){MAX(limit->x0, area->x0), MAX(limit->y0, area->y0), MIN(limit->x1, area->x1), MIN(limit->y1, area->y1)};
+    if (!(area->x0 < area->x1 && area->y0 < area->y1))
+        return (PixelRect){0};
+    return pixel_rect(round_down(area->x0), round_down(area->y0), round_up(area->x1), round_up(area->y1));
+}
+
+Clip clip_intersect(const Clip *clip, Area area)
+{
+    PixelRect outer = cut_area(&area, &clip->area);
+    if (pixel_rect_is_empty(outer))
+        return (Clip){0};
+    return (Clip){area, outer,
+                  pixel_rect(round_up(area.x0), round_up(area.y0), round_down(area.x1), round_down(area.y1))};
+}
+
+ALWAYS_INLINE Area area_around(const Matrix *m, double x0, double y0, double x1, double y1)
+{
+    double ax0 = m->a * x0, ax1 = m->a * x1, cy0 = m->c * y0, cy1 = m->c * y1;
+    double bx0 = m->b * x0, bx1 = m->b * x1, dy0 = m->d * y0, dy1 = m->d * y1;
+    return (Area){m->e + MIN(ax0, ax1) + MIN(cy0, cy1), m->f + MIN(bx0, bx1) + MIN(dy0, dy1),
+                  m->e + MAX(ax0, ax1) + MAX(cy0, cy1), m->f + MAX(bx0, bx1) + MAX(dy0, dy1)};
+}
+
+bool box_area(const Matrix *m, const RelumeRect *rect, Area *area)
+{
+    *area = area_around(m, rect->x, rect->y, rect->x + rect->width, rect->y + rect->height);
+    return fabs(m->b * rect->width) + fabs(m->c * rect->height) < NEGLIGIBLE ||
+           fabs(m->a * rect->width) + fabs(m->d * rect->height) < NEGLIGIBLE;
+}
+
+/* The inverse of `m`, with the centre of the first pixel of `bounds` as its origin. */
+ALWAYS_INLINE Matrix invert_at(const Matrix *m, PixelRect bounds)
+{
+    double factor = 1 / (m->a * m->d - m->b * m->c), x = bounds.x0 + 0.5 - m->e, y = bounds.y0 + 0.5 - m->f;
+    Matrix inverse = {m->d * factor, -m->b * factor, -m->c * factor, m->a * factor, 0, 0};
+    inverse.e = inverse.a * x + inverse.c * y;
+    inverse.f = inverse.b * x + inverse.d * y;
+    return inverse;
+}
+
+ALWAYS_INLINE void set_mapping(Item *item, const Matrix *to_box, const Area *edges)
+{
+    item->u = (float)to_box->e;
+    item->v = (float)to_box->f;
+    item->du_dx = (float)to_box->a;
+    item->dv_dx = (float)to_box->b;
+    item->du_dy = (float)to_box->c;
+    item->dv_dy = (float)to_box->d;
+    item->u0 = (float)edges->x0;
+    item->v0 = (float)edges->y0;
+    item->u1 = (float)edges->x1;
+    item->v1 = (float)edges->y1;
+}
+
+/* Measures the box in pixels from the first one of the bounds, so that a huge box keeps exact edges. */
+bool box_shape(const Matrix *matrix, const RelumeRect *rect, PixelRect bounds, Item *item)
+{
+    Matrix inverse = invert_at(matrix, bounds);
+    double per_u = 1 / hypot(inverse.a, inverse.c), per_v = 1 / hypot(inverse.b, inverse.d);
+    double left = (rect->x - inverse.e) * per_u, right = (rect->x + rect->width - inverse.e) * per_u;
+    double top = (rect->y - inverse.f) * per_v, bottom = (rect->y + rect->height - inverse.f) * per_v;
+    if (!(fabs(right - left) > NEGLIGIBLE && fabs(bottom - top) > NEGLIGIBLE))
+        return false;
+    item->bounds = bounds;
+    set_mapping(item, &(Matrix){inverse.a * per_u, inverse.b * per_v, inverse.c * per_u, inverse.d * per_v, 0, 0},
+                &(Area){CLAMP(MIN(left, right), -FAR, FAR), CLAMP(MIN(top, bottom), -FAR, FAR),
+                        CLAMP(MAX(left, right), -FAR, FAR), CLAMP(MAX(top, bottom), -FAR, FAR)});
+    return true;
+}
+
+/* The run of pixels from `at` that the range from `low` to `high` covers equally: its end, and that coverage. */
+static int next_run(int at, int end, double low, double high, double *coverage)
+{
+    bool filled = at >= round_up(low) && at < round_down(high);
+    *coverage = filled ? 1 : MIN(high, at + 1) - MAX(low, at);
+    return filled ? MIN(end, round_down(high)) : at + 1;
+}
+
+/* An edge of the clip that cuts through pixels fades them. Splitting here keeps the executors' scissors whole. */
+static void append_split(Planner *planner, const Item *item)
+{
+    const Area *clip = &planner->state.clip.area;
+    PixelRect bounds = item->bounds;
+    for (int y = bounds.y0, bottom; y < bounds.y1; y = bottom) {
+        double across, down;
+        bottom = next_run(y, bounds.y1, clip->y0, clip->y1, &down);
+        for (int x = bounds.x0, right; x < bounds.x1; x = right) {
+            right = next_run(x, bounds.x1, clip->x0, clip->x1, &across);
+            Item part = *item;
+            part.bounds = pixel_rect(x, y, right, bottom);
+            part.u += (float)(x - bounds.x0) * item->du_dx + (float)(y - bounds.y0) * item->du_dy;
+            part.v += (float)(x - bounds.x0) * item->dv_dx + (float)(y - bounds.y0) * item->dv_dy;
+            part.color = pixel_scale(item->color, (uint32_t)(across * down * 255 + 0.5));
+            if (part.color)
+                planner_append(planner, &part);
+        }
+    }
+}
+
+ALWAYS_INLINE void draw(Planner *planner, const Item *item)
+{
+    if (pixel_rect_contains(planner->state.clip.inner, item->bounds))
+        planner_append(planner, item);
+    else
+        append_split(planner, item);
+    planner->drawn = pixel_rect_union(planner->drawn, item->bounds);
+    planner->draws++;
+}
+
+void box_fill_clip(Planner *planner, Pixel color)
+{
+    if (color && !pixel_rect_is_empty(planner->state.clip.outer))
+        draw(planner, &(Item){.kind = ITEM_FILL, .bounds = planner->state.clip.outer, .color = color});
+}
+
+void box_fill(Planner *planner, const RelumeRect *rect, Pixel color)
+{
+    DrawState *state = &planner->state;
+    Area area;
+    bool upright = box_area(&state->matrix, rect, &area);
+    Clip outside = state->clip, inside = clip_intersect(&outside, area);
+    Item item = {.kind = ITEM_BOX, .color = color};
+    if (upright) {
+        state->clip = inside;
+        box_fill_clip(planner, color);
+        state->clip = outside;
+    } else if (color && !pixel_rect_is_empty(inside.outer) && box_shape(&state->matrix, rect, inside.outer, &item)) {
+        draw(planner, &item);
+    }
+}
+
+static bool use_level(Planner *planner, Sampler *sampler, int level)
+{
+    Plan *plan = planner->plan;
+    uint64_t key = plan_image_key(sampler->content->id, level);
+    MapEntry *entry = map_find(&plan->image_indices, key);
+    if (!entry) {
+        if (!ARRAY_RESERVE(&plan->images, plan->images.count + 1) || !(entry = map_insert(&plan->image_indices, key))) {
+            planner->out_of_memory = true;
+            return false;
+        }
+        entry->index = plan->images.count++;
+        plan->images.items[entry->index] = (PlanImage){sampler->content, level, key};
+    }
+    sampler->level = level;
+    sampler->image = (uint32_t)entry->index;
+    return true;
+}
+
+/* The texels of a level that hold nothing from outside `texels`, a rectangle of the first level. */
+static PixelRect texels_within(const Content *content, PixelRect texels, int level)
+{
+    int rest = (1 << level) - 1;
+    return pixel_rect((texels.x0 + rest) >> level, (texels.y0 + rest) >> level,
+                      (texels.x1 + (texels.x1 == content->width ? rest : 0)) >> level,
+                      (texels.y1 + (texels.y1 == content->height ? rest : 0)) >> level);
+}
+
+/* The level whose texels are nearest in size to a pixel, among those that still resolve the source. */
+static int choose_level(const Content *content, const Matrix *to_texels, PixelRect texels)
+{
+    const Matrix *m = to_texels;
+    double squared_step = MAX(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d);
+    int level = 0;
+    while (level + 1 < content->image.level_count && squared_step > (double)(2U << 2 * level) &&
+           !pixel_rect_is_empty(texels_within(content, texels, level + 1)))
+        level++;
+    return level;
+}
+
+static Pixel pixel_multiply(Pixel a, Pixel b)
+{
+    Pixel product = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        product |= multiply_255(a >> shift & 0xff, b >> shift & 0xff) << shift;
+    return product;
+}
+
+static void draw_color_texture(Planner *planner, const Matrix *matrix, const Area *source, Pixel color)
+{
+    Matrix before = planner->state.matrix;
+    planner->state.matrix = *matrix;
+    box_fill(planner, &(RelumeRect){source->x0, source->y0, source->x1 - source->x0, source->y1 - source->y0}, color);
+    planner->state.matrix = before;
+}
+
+ALWAYS_INLINE bool lies_on_pixels(const Matrix *m, const Area *source)
+{
+    const double slack = NEGLIGIBLE / RELUME_MAX_SIDE;
+    return fabs(m->a - 1) + fabs(m->b) + fabs(m->c) + fabs(m->d - 1) < slack && is_whole(m->e) && is_whole(m->f) &&
+           is_whole(source->x0) && is_whole(source->y0) && is_whole(source->x1) && is_whole(source->y1);
+}
+
+/* Sets the mapping of an item that is resampled, and returns its level, or -1 if it covers nothing. */
+ALWAYS_INLINE int map_resampled(Item *item, const Content *content, const Matrix *matrix, const Area *source)
+{
+    Matrix m = invert_at(matrix, item->bounds);
+    /* This refuses a box thinner than a trace, and with it every matrix that has no inverse or is not finite. */
+    if (!((fabs(m.a) + fabs(m.c)) * NEGLIGIBLE < source->x1 - source->x0 &&
+          (fabs(m.b) + fabs(m.d)) * NEGLIGIBLE < source->y1 - source->y0 && fabs(m.e) + fabs(m.f) < 1e15))
+        return -1;
+    int level = content->image.level_count > 1 ? choose_level(content, &m, item->texels) : 0;
+    double k = 1;
+    if (level) {
+        item->texels = texels_within(content, item->texels, level);
+        k = 1.0 / (1 << level);
+    }
+    double x = item->texels.x0, y = item->texels.y0;
+    set_mapping(item, &(Matrix){m.a * k, m.b * k, m.c * k, m.d * k, m.e * k - x, m.f * k - y},
+                &(Area){source->x0 * k - x, source->y0 * k - y, source->x1 * k - x, source->y1 * k - y});
+    return level;
+}
+
+/* `matrix` takes the texture's pixels to the device. What `source` has outside the texture is transparent. */
+ALWAYS_INLINE void draw_image(Planner *planner, Sampler *sampler, const Matrix *matrix, Area source, Pixel tint)
+{
+    const Content *content = sampler->content;
+    Item item = {.color = tint, .texels = cut_area(&source, &(Area){0, 0, content->width, content->height})};
+    if (!tint || pixel_rect_is_empty(item.texels))
+        return;
+    if (content_is_color(content)) {
+        draw_color_texture(planner, matrix, &source, pixel_multiply(content->color, tint));
+        return;
+    }
+    Area area = area_around(matrix, source.x0, source.y0, source.x1, source.y1);
+    item.bounds = cut_area(&area, &planner->state.clip.area);
+    if (pixel_rect_is_empty(item.bounds))
+        return;
+
+    int level = 0;
+    if (lies_on_pixels(matrix, &source)) {
+        /* The corner of the bounds is where the source starts, unless the clip has cut it. */
+        int width = item.texels.x1 - item.texels.x0, height = item.texels.y1 - item.texels.y0;
+        int left = (int)(matrix->e + FAR + 0.5) - (int)FAR + item.texels.x0;
+        int top = (int)(matrix->f + FAR + 0.5) - (int)FAR + item.texels.y0;
+        item.kind = ITEM_BLIT;
+        item.bounds = pixel_rect(MAX(item.bounds.x0, left), MAX(item.bounds.y0, top), MIN(item.bounds.x1, left + width),
+                                 MIN(item.bounds.y1, top + height));
+        if (pixel_rect_is_empty(item.bounds))
+            return;
+        set_mapping(&item, &(Matrix){1, 0, 0, 1, item.bounds.x0 - left + 0.5, item.bounds.y0 - top + 0.5},
+                    &(Area){0, 0, width, height});
+    } else {
+        item.kind = planner->state.nearest ? ITEM_NEAREST : ITEM_LINEAR;
+        level = map_resampled(&item, content, matrix, &source);
+    }
+    if (level < 0 || (level != sampler->level && !use_level(planner, sampler, level)))
+        return;
+    item.image = sampler->image;
+    draw(planner, &item);
+}
+
+void box_texture(Planner *planner, const PlanTexture *texture, const TextureOp *op)
+{
+    RelumeRect source =
+        op->has_source ? op->source : (RelumeRect){0, 0, texture->content->width, texture->content->height};
+    double across = isnan(op->place.width) ? 1 / texture->scale : op->place.width / source.width;
+    double down = isnan(op->place.height) ? 1 / texture->scale : op->place.height / source.height;
+    Matrix matrix =
+        matrix_multiply(&planner->state.matrix,
+                        &(Matrix){across, 0, 0, down, op->place.x - source.x * across, op->place.y - source.y * down});
+    draw_image(planner, &(Sampler){texture->content, -1, 0}, &matrix,
+               (Area){source.x, source.y, source.x + source.width, source.y + source.height}, PIXEL_WHITE);
+}
+
+void box_sprites(Planner *planner, const PlanTexture *texture, const RelumeSprites *sprites)
+{
+    Sampler sampler = {texture->content, -1, 0};
+    const Matrix outer = planner->state.matrix;
+    const float whole[4] = {0, 0, (float)texture->content->width, (float)texture->content->height};
+    double k = 1 / texture->scale;
+    for (size_t i = 0; i < sprites->count; i++) {
+        const float *t = sprites->transforms + 6 * i, *source = sprites->sources ? sprites->sources + 4 * i : whole;
+        double x = source[0], y = source[1], x1 = x + source[2], y1 = y + source[3];
+        Matrix own = {t[0] * k, t[1] * k, t[2] * k, t[3] * k, t[4], t[5]};
+        own.e -= own.a * x + own.c * y;
+        own.f -= own.b * x + own.d * y;
+        if (!isfinite(own.e + own.f + x1 + y1))
+            continue;
+        Matrix matrix = matrix_multiply(&outer, &own);
+        draw_image(planner, &sampler, &matrix, (Area){x, y, x1, y1},
+                   sprites->tints ? pixel_from_color(sprites->tints[i]) : PIXEL_WHITE);
+    }
+}

@@ -1,0 +1,111 @@
+/* From a texture's source to its content. */
+#include "texture/source.h"
+
+#include "base/error.h"
+#include "base/file.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A long path is cut, so that the cause after it fits in the message. */
+#define PATH_SHOWN 250
+
+RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextureOptions *options, RelumeError *error)
+{
+    *options = given ? *given : (RelumeTextureOptions){0};
+    if (options->scale == 0)
+        options->scale = 1;
+    if (!(options->scale > 0) || isinf(options->scale))
+        return FAIL_ARGUMENT(error, "a texture's scale must be a positive number, not %g", options->scale);
+    if ((unsigned)options->mipmaps > RELUME_MIPMAPS_OFF)
+        return FAIL_ARGUMENT(error, "a texture's mipmaps must be one of the RELUME_MIPMAPS values");
+    if (options->face < 0 || options->face > 5)
+        return FAIL_ARGUMENT(error, "a cube map's faces run from 0 to 5, not to %d", options->face);
+    return RELUME_OK;
+}
+
+RelumeStatus source_init(Source *source, const RelumeSource *given, RelumeError *error)
+{
+    if (!given || !!given->path + !!given->bytes + !!given->pixels != 1)
+        return FAIL_ARGUMENT(error, "a texture's source must have exactly one of a path, bytes and pixels");
+    if (given->path)
+        return (source->path = strdup(given->path)) ? RELUME_OK : FAIL_MEMORY(error);
+    if (given->pixels) {
+        RelumeStatus status = bitmap_check_pixels(given->pixels, error);
+        if (!status)
+            status = bitmap_init(&source->rgba, given->pixels->width, given->pixels->height, error);
+        if (!status)
+            memcpy(source->rgba.pixels, given->pixels->data, bitmap_area(&source->rgba) * sizeof(Pixel));
+        return status;
+    }
+    if (given->size > RELUME_MAX_FILE_SIZE)
+        return FAIL(error, RELUME_ERR_LIMIT, "the file is larger than the limit of %zu MiB",
+                    RELUME_MAX_FILE_SIZE >> 20);
+    uint8_t *copy = malloc(given->size + 1);
+    if (!copy)
+        return FAIL_MEMORY(error);
+    source->file = (RelumeBytes){memcpy(copy, given->bytes, given->size), given->size};
+    return RELUME_OK;
+}
+
+void source_finish(Source *source)
+{
+    free(source->path);
+    free(source->file.data);
+    bitmap_finish(&source->rgba);
+    *source = (Source){0};
+}
+
+static RelumeStatus decode(Source *source, const RelumeTextureOptions *options, Image *image, RelumeError *error)
+{
+    if (source->rgba.pixels) {
+        bitmap_import(&source->rgba, options->premultiplied);
+        image->levels[image->level_count++].bitmap = source->rgba;
+        source->rgba.pixels = NULL;
+        return RELUME_OK;
+    }
+    RelumeStatus status =
+        source->path ? file_read(source->path, RELUME_MAX_FILE_SIZE, &source->file, error) : RELUME_OK;
+    if (!status)
+        status = image_decode(&source->file, &(DecodeOptions){options->premultiplied, source->only_atf, options->face},
+                              image, error);
+    if (status && source->path)
+        error_set(error, status, "'%.*s': %s", PATH_SHOWN, source->path, error->message);
+    return status;
+}
+
+/* Takes over the image, whatever `status` says of its making. */
+static RelumeStatus wrap(RelumeStatus status, Image *image, Content **content, RelumeError *error)
+{
+    if (status) {
+        image_finish(image);
+        return status;
+    }
+    *content = content_from_image(image);
+    return *content ? RELUME_OK : FAIL_MEMORY(error);
+}
+
+RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bool expand, Content **content,
+                         RelumeError *error)
+{
+    Image image = {0};
+    RelumeStatus status = decode(source, options, &image, error);
+    source_finish(source);
+    if (options->mipmaps == RELUME_MIPMAPS_OFF)
+        image_keep_levels(&image, 1);
+    if (!status && options->mipmaps == RELUME_MIPMAPS_ON && image.level_count == 1)
+        status = image_make_mipmaps(&image, error);
+    for (int level = 0; expand && !status && level < image.level_count; level++)
+        status = image_expand(&image, level, error);
+    return wrap(status, &image, content, error);
+}
+
+RelumeStatus source_copy_content(const Content *from, bool mipmaps, Content **content, RelumeError *error)
+{
+    Image image = {.level_count = 1};
+    RelumeStatus status = content_copy_pixels(from, &image.levels[0].bitmap, error);
+    if (!status && mipmaps)
+        status = image_make_mipmaps(&image, error);
+    return wrap(status, &image, content, error);
+}

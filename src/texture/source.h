@@ -1,0 +1,28 @@
+/* A texture's source on its way from the caller to a worker, which turns it into content. */
+#pragma once
+
+#include "content/content.h"
+
+#include <relume/textures.h>
+
+/* Zeroed, it is empty. It has one of a path, a file and raw RGBA. */
+typedef struct {
+    char *path;
+    RelumeBytes file;
+    Bitmap rgba;
+    bool only_atf;
+} Source;
+
+/* Checks the options, which may be NULL, and fills in their defaults. */
+RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextureOptions *options, RelumeError *error);
+
+/* Checks and copies what the caller gave. */
+RelumeStatus source_init(Source *source, const RelumeSource *given, RelumeError *error);
+void source_finish(Source *source);
+
+/* Reads and decodes, and empties the source. With `expand`, compressed blocks get their pixels too. */
+RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bool expand, Content **content,
+                         RelumeError *error);
+
+/* A copy of `from` that can be patched. */
+RelumeStatus source_copy_content(const Content *from, bool mipmaps, Content **content, RelumeError *error);
