@@ -1,0 +1,115 @@
+/* The module, and the life of its host. */
+#include "addon.h"
+
+#include <stdlib.h>
+
+static void wake(void *user)
+{
+    napi_call_threadsafe_function(((Addon *)user)->wake, NULL, napi_tsfn_nonblocking);
+}
+
+/* One at a time, so that the code that awaits a result runs before the next signal comes. */
+static void dispatch_one(napi_env env, napi_value function, void *context, void *data)
+{
+    (void)function, (void)data;
+    if (env)
+        relume_host_dispatch_one(((Addon *)context)->host);
+}
+
+static void dispose_host(Addon *addon)
+{
+    /* A listener may connect again, which must get a new host. */
+    RelumeHost *host = addon->host;
+    addon->host = NULL;
+    relume_host_dispose(host);
+}
+
+static void end_thread(void *user)
+{
+    Addon *addon = user;
+    addon->ending = true;
+    dispose_host(addon);
+}
+
+static napi_value listen(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    Addon *addon = arguments.addon;
+    napi_create_reference(env, arguments.values[0], 1, &addon->on_result);
+    napi_create_reference(env, arguments.values[1], 1, &addon->on_signal);
+    if (napi_create_threadsafe_function(env, NULL, NULL, make_string(env, "relume"), 0, 1, NULL, NULL, addon,
+                                        dispatch_one, &addon->wake) != napi_ok)
+        return throw_error(env, &out_of_memory);
+    napi_unref_threadsafe_function(env, addon->wake);
+    /* Hooks run last to first, so the render thread ends before the function that it wakes us with. */
+    napi_add_env_cleanup_hook(env, end_thread, addon);
+    return NULL;
+}
+
+static napi_value keep_alive(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    bool keep = false;
+    napi_get_value_bool(env, arguments.values[0], &keep);
+    (keep ? napi_ref_threadsafe_function : napi_unref_threadsafe_function)(env, arguments.addon->wake);
+    return NULL;
+}
+
+static napi_value connect_display(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    Addon *addon = arguments.addon;
+    RelumeError error;
+    if (!addon->host && !(addon->host = relume_host_create(&(RelumeHostOptions){.wake = wake, .user = addon}, &error)))
+        return throw_error(env, &error);
+    char *name = get_string(env, arguments.values[1]);
+    RelumeConnectOptions options = {.backend = (RelumeBackend)get_integer(env, arguments.values[2]),
+                                    .threads = get_integer(env, arguments.values[3])};
+    RelumeCompletion done = begin_call(&arguments, GIVES_DISPLAY);
+    RelumeStatus status = relume_host_connect(addon->host, name, &options, done);
+    free(name);
+    return end_call(&arguments, done, status);
+}
+
+static napi_value dispose(napi_env env, napi_callback_info info)
+{
+    dispose_host(get_arguments(env, info).addon);
+    return NULL;
+}
+
+static napi_value parse_color(napi_env env, napi_callback_info info)
+{
+    char *css = get_string(env, get_arguments(env, info).values[0]);
+    RelumeColor color;
+    RelumeError error;
+    RelumeStatus status = relume_parse_color(css, &color, &error);
+    free(css);
+    return status ? throw_error(env, &error) : make_number(env, color);
+}
+
+static void free_addon(napi_env env, void *data, void *hint)
+{
+    (void)env, (void)hint;
+    relume_builder_destroy(((Addon *)data)->builder);
+    free(data);
+}
+
+NAPI_MODULE_INIT()
+{
+    Addon *addon = calloc(1, sizeof *addon);
+    if (!addon)
+        return throw_error(env, &out_of_memory);
+    addon->env = env;
+    addon->builder = relume_builder_create();
+    napi_set_instance_data(env, addon, free_addon, NULL);
+    export_function(env, exports, "listen", listen);
+    export_function(env, exports, "keepAlive", keep_alive);
+    export_function(env, exports, "connect", connect_display);
+    export_function(env, exports, "dispose", dispose);
+    export_function(env, exports, "parseColor", parse_color);
+    napi_set_named_property(env, exports, "maxNesting", make_number(env, RELUME_MAX_NESTING));
+    export_object_calls(env, exports);
+    export_texture_calls(env, exports);
+    export_encoder(env, exports);
+    return exports;
+}

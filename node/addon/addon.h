@@ -1,0 +1,83 @@
+/*
+ * The Node-API addon: a thin client of the C API. Only the TypeScript layer calls it, and that has checked the types of
+ * all arguments. Objects cross as BigInt handles. ../native.ts describes each function.
+ */
+#pragma once
+
+#include <relume/relume.h>
+
+#include <node_api.h>
+
+#define MAX_ARGUMENTS 8
+
+/* One for each JavaScript thread. */
+typedef struct {
+    napi_env env;
+    RelumeHost *host; /* from the first connect until a dispose */
+    RelumeBuilder *builder;
+    napi_threadsafe_function wake;
+    napi_ref on_result, on_signal;
+    bool ending; /* JavaScript can no longer be called */
+} Addon;
+
+typedef struct {
+    Addon *addon;
+    napi_env env;
+    napi_value values[MAX_ARGUMENTS];
+} Arguments;
+
+/* values.c: between JavaScript's values and C's. */
+Arguments get_arguments(napi_env env, napi_callback_info info);
+bool is_defined(napi_env env, napi_value value);
+napi_value get_field(napi_env env, napi_value object, const char *name);
+double get_number(napi_env env, napi_value value);
+int32_t get_integer(napi_env env, napi_value value); /* saturates */
+void *get_handle(napi_env env, napi_value value);
+char *get_string(napi_env env, napi_value value);                /* to be freed; NULL if it is not a string */
+void *get_array(napi_env env, napi_value value, size_t *length); /* never NULL for a typed array */
+RelumePixels get_pixels(napi_env env, napi_value value);
+RelumeTextureId to_texture_id(double number); /* 0 if it cannot be one */
+
+napi_value make_number(napi_env env, double number);
+napi_value make_string(napi_env env, const char *text);
+napi_value make_handle(napi_env env, const void *handle);
+napi_value make_error(napi_env env, const RelumeError *error);
+napi_value throw_error(napi_env env, const RelumeError *error);
+
+typedef struct {
+    const char *name;
+    napi_value value;
+} Field;
+
+/* The fields end with one that has no name. */
+napi_value make_object(napi_env env, const Field *fields);
+#define MAKE_OBJECT(env, ...) make_object((env), (const Field[]){__VA_ARGS__, {NULL, NULL}})
+
+/* deliver.c: results and signals on their way to JavaScript. */
+typedef enum {
+    GIVES_NOTHING,
+    GIVES_DISPLAY,
+    GIVES_SURFACE,
+    GIVES_BLENDER,
+    GIVES_TEXTURE,
+    GIVES_INFO,
+    GIVES_PIXELS,
+    GIVES_DROPPED,
+} ResultKind;
+
+/* A completion for the call whose number is the first argument. If it has no callback, an error has been thrown. */
+RelumeCompletion begin_call(const Arguments *arguments, ResultKind kind);
+
+/* Throws if the call was refused, and so will never complete. */
+napi_value end_call(const Arguments *arguments, RelumeCompletion done, RelumeStatus status);
+
+/* scene.c */
+RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value arrays, RelumeError *error);
+
+/* Each adds its functions to the module. */
+void export_object_calls(napi_env env, napi_value exports);
+void export_texture_calls(napi_env env, napi_value exports);
+void export_encoder(napi_env env, napi_value exports);
+void export_function(napi_env env, napi_value exports, const char *name, napi_callback function);
+
+extern const RelumeError out_of_memory;

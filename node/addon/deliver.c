@@ -1,0 +1,172 @@
+/* Hands results and signals to the two JavaScript functions that receive them. */
+#include "addon.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Addon *addon;
+    double number;
+    ResultKind kind;
+} PendingCall;
+
+static const char *const signal_names[] = {
+    [RELUME_SIGNAL_CLOSED] = "closed",
+    [RELUME_SIGNAL_CONTEXT_LOST] = "context-lost",
+    [RELUME_SIGNAL_CONTEXT_CREATED] = "context-created",
+    [RELUME_SIGNAL_DISCONNECTED] = "disconnected",
+    [RELUME_SIGNAL_FRAME] = "frame",
+    [RELUME_SIGNAL_RESIZE] = "resize",
+    [RELUME_SIGNAL_CLOSE_REQUESTED] = "close-requested",
+    [RELUME_SIGNAL_TEXTURE_DELETED] = "texture-deleted",
+};
+
+/* NULL stands for undefined. */
+static void call_back(napi_env env, napi_ref reference, napi_value first, napi_value second, napi_value third)
+{
+    napi_value function = NULL, undefined = NULL;
+    napi_get_reference_value(env, reference, &function);
+    napi_get_undefined(env, &undefined);
+    napi_value values[] = {first, second ? second : undefined, third ? third : undefined};
+    napi_call_function(env, undefined, function, 3, values, NULL);
+}
+
+static napi_value make_context(napi_env env, RelumeBackend backend, const char *device)
+{
+    return MAKE_OBJECT(env, {"backend", make_string(env, backend == RELUME_BACKEND_VULKAN ? "vulkan" : "cpu")},
+                       {"device", make_string(env, device)});
+}
+
+static napi_value make_size(napi_env env, RelumeSize size)
+{
+    return MAKE_OBJECT(env, {"width", make_number(env, size.width)}, {"height", make_number(env, size.height)},
+                       {"scale", make_number(env, size.scale)});
+}
+
+static napi_value make_signal_value(napi_env env, const RelumeSignal *signal)
+{
+    switch (signal->kind) {
+    case RELUME_SIGNAL_CONTEXT_LOST:
+        return MAKE_OBJECT(env, {"reason", make_string(env, signal->value.reason)});
+    case RELUME_SIGNAL_CONTEXT_CREATED:
+        return make_context(env, signal->value.context.backend, signal->value.context.device);
+    case RELUME_SIGNAL_FRAME:
+        return make_number(env, signal->value.time_ms);
+    case RELUME_SIGNAL_RESIZE:
+        return make_size(env, signal->value.size);
+    case RELUME_SIGNAL_TEXTURE_DELETED:
+        return make_number(env, (double)signal->value.texture);
+    default:
+        return NULL;
+    }
+}
+
+static void on_signal(const RelumeSignal *signal, void *user)
+{
+    const Addon *addon = user;
+    napi_env env = addon->env;
+    napi_handle_scope scope;
+    if (!addon->ending && napi_open_handle_scope(env, &scope) == napi_ok) {
+        call_back(env, addon->on_signal, make_handle(env, signal->object), make_string(env, signal_names[signal->kind]),
+                  make_signal_value(env, signal));
+        napi_close_handle_scope(env, scope);
+    }
+    if (signal->kind == RELUME_SIGNAL_CLOSED)
+        relume_object_release(signal->object);
+}
+
+/* Connects every signal that the object has. */
+static napi_value adopt(Addon *addon, RelumeObject *object, napi_value state)
+{
+    for (size_t kind = 0; kind < sizeof signal_names / sizeof signal_names[0]; kind++)
+        relume_object_connect(object, (RelumeSignalKind)kind, on_signal, addon);
+    return MAKE_OBJECT(addon->env, {"handle", make_handle(addon->env, object)}, {"state", state});
+}
+
+/* A copy in the engine's own memory can be transferred to another thread, which external memory cannot. */
+static napi_value make_pixels(napi_env env, const RelumePixels *pixels)
+{
+    size_t size = (size_t)pixels->width * (size_t)pixels->height * 4;
+    napi_value buffer, array = NULL;
+    void *data;
+    if (napi_create_arraybuffer(env, size, &data, &buffer) != napi_ok)
+        return NULL;
+    memcpy(data, pixels->data, size);
+    napi_create_typedarray(env, napi_uint8_clamped_array, size, buffer, 0, &array);
+    return MAKE_OBJECT(env, {"data", array}, {"width", make_number(env, pixels->width)},
+                       {"height", make_number(env, pixels->height)});
+}
+
+static napi_value make_info(napi_env env, const RelumeTextureInfo *info)
+{
+    return MAKE_OBJECT(env, {"width", make_number(env, info->width)}, {"height", make_number(env, info->height)},
+                       {"scale", make_number(env, info->scale)}, {"format", make_string(env, info->format)},
+                       {"levels", make_number(env, info->levels)});
+}
+
+static napi_value make_result_value(Addon *addon, ResultKind kind, const RelumeResult *result)
+{
+    napi_env env = addon->env;
+    napi_value dropped = NULL;
+    switch (kind) {
+    case GIVES_DISPLAY: {
+        RelumeDisplay *display = result->value.display;
+        return adopt(addon, RELUME_OBJECT(display),
+                     make_context(env, relume_display_backend(display), relume_display_device(display)));
+    }
+    case GIVES_SURFACE:
+        return adopt(addon, RELUME_OBJECT(result->value.surface),
+                     make_size(env, relume_surface_size(result->value.surface)));
+    case GIVES_BLENDER:
+        return adopt(addon, RELUME_OBJECT(result->value.blender),
+                     adopt(addon, RELUME_OBJECT(relume_blender_textures(result->value.blender)), make_number(env, 0)));
+    case GIVES_TEXTURE:
+        return make_number(env, (double)result->value.texture);
+    case GIVES_INFO:
+        return make_info(env, &result->value.info);
+    case GIVES_PIXELS:
+        return make_pixels(env, &result->value.pixels);
+    case GIVES_DROPPED:
+        napi_get_boolean(env, result->value.dropped, &dropped);
+        return MAKE_OBJECT(env, {"dropped", dropped});
+    default:
+        return NULL;
+    }
+}
+
+static void on_result(const RelumeResult *result, void *user)
+{
+    PendingCall *call = user;
+    Addon *addon = call->addon;
+    napi_env env = addon->env;
+    napi_handle_scope scope;
+    if (!addon->ending && napi_open_handle_scope(env, &scope) == napi_ok) {
+        bool failed = result->error.code != RELUME_OK;
+        call_back(env, addon->on_result, make_number(env, call->number),
+                  failed ? make_error(env, &result->error) : NULL,
+                  failed ? NULL : make_result_value(addon, call->kind, result));
+        napi_close_handle_scope(env, scope);
+    }
+    if (call->kind == GIVES_PIXELS)
+        relume_free(result->value.pixels.data);
+    free(call);
+}
+
+RelumeCompletion begin_call(const Arguments *arguments, ResultKind kind)
+{
+    PendingCall *call = malloc(sizeof *call);
+    if (!call) {
+        throw_error(arguments->env, &out_of_memory);
+        return (RelumeCompletion){0};
+    }
+    *call = (PendingCall){arguments->addon, get_number(arguments->env, arguments->values[0]), kind};
+    return (RelumeCompletion){on_result, call};
+}
+
+napi_value end_call(const Arguments *arguments, RelumeCompletion done, RelumeStatus status)
+{
+    if (!status)
+        return NULL;
+    free(done.user);
+    return throw_error(arguments->env, &out_of_memory);
+}

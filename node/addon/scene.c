@@ -1,0 +1,67 @@
+/* Replays the numbers that a JavaScript SceneBuilder wrote into the C builder. */
+#include "addon.h"
+
+/* ../scene.ts has the same codes, and says what follows each. */
+enum { TRANSFORM, SAMPLING, CLIP_RECT, OPACITY, POP, COLOR, TEXTURE, TEXTURE_PART, SPRITES };
+
+static void *array_at(napi_env env, napi_value arrays, double index, size_t *length)
+{
+    napi_value array = NULL;
+    napi_get_element(env, arrays, (uint32_t)index, &array);
+    return get_array(env, array, length);
+}
+
+static void replay_sprites(Addon *addon, const double *n, napi_value arrays)
+{
+    size_t numbers, unused;
+    RelumeSprites sprites = {.transforms = array_at(addon->env, arrays, n[1], &numbers),
+                             .sources = array_at(addon->env, arrays, n[1] + 1, &unused),
+                             .tints = array_at(addon->env, arrays, n[1] + 2, &unused)};
+    sprites.count = numbers / 6;
+    relume_builder_add_sprites(addon->builder, to_texture_id(n[0]), &sprites);
+}
+
+/* Returns how many numbers the operation took. */
+static size_t replay_one(Addon *addon, int code, const double *n, napi_value arrays)
+{
+    RelumeBuilder *builder = addon->builder;
+    switch (code) {
+    case TRANSFORM:
+        relume_builder_push_transform(builder, n[0], n[1], n[2], n[3], n[4], n[5]);
+        return 6;
+    case SAMPLING:
+        relume_builder_push_sampling(builder, (RelumeSampling)n[0]);
+        return 1;
+    case CLIP_RECT:
+        relume_builder_push_clip_rect(builder, (RelumeRect){n[0], n[1], n[2], n[3]});
+        return 4;
+    case OPACITY:
+        relume_builder_push_opacity(builder, n[0]);
+        return 1;
+    case COLOR:
+        relume_builder_add_color(builder, (RelumeColor)n[0]);
+        return 1;
+    case TEXTURE:
+        relume_builder_add_texture_rect(builder, to_texture_id(n[0]), (RelumeRect){n[1], n[2], n[3], n[4]}, NULL);
+        return 5;
+    case TEXTURE_PART:
+        relume_builder_add_texture_rect(builder, to_texture_id(n[0]), (RelumeRect){n[1], n[2], n[3], n[4]},
+                                        &(RelumeRect){n[5], n[6], n[7], n[8]});
+        return 9;
+    case SPRITES:
+        replay_sprites(addon, n, arrays);
+        return 2;
+    default:
+        relume_builder_pop(builder);
+        return 0;
+    }
+}
+
+RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value arrays, RelumeError *error)
+{
+    size_t count;
+    const double *all = get_array(addon->env, numbers, &count);
+    for (size_t at = 0; at < count; at++)
+        at += replay_one(addon, (int)all[at], all + at + 1, arrays);
+    return relume_builder_build(addon->builder, error);
+}

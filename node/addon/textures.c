@@ -1,0 +1,117 @@
+/* The calls of a texture manager. Each takes its number, then the manager. */
+#include "addon.h"
+
+#include <stdlib.h>
+
+/* A RelumeSource and what it points to. It must not be moved. */
+typedef struct {
+    RelumeSource source;
+    RelumePixels pixels;
+    char *path;
+} Source;
+
+static void source_init(Source *source, napi_env env, napi_value value)
+{
+    *source = (Source){.path = get_string(env, value)};
+    source->source.path = source->path;
+    source->source.bytes = get_array(env, value, &source->source.size);
+    if (!source->path && !source->source.bytes) {
+        source->pixels = get_pixels(env, value);
+        source->source.pixels = &source->pixels;
+    }
+}
+
+static RelumeTextureOptions get_options(napi_env env, napi_value value)
+{
+    return (RelumeTextureOptions){
+        .scale = get_number(env, get_field(env, value, "scale")),
+        .mipmaps = (RelumeMipmaps)get_integer(env, get_field(env, value, "mipmaps")),
+        .premultiplied = get_integer(env, get_field(env, value, "premultiplied")),
+        .face = get_integer(env, get_field(env, value, "face")),
+    };
+}
+
+static napi_value from_source(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    RelumeTextureOptions options = get_options(env, arguments.values[3]);
+    Source source;
+    source_init(&source, env, arguments.values[2]);
+    RelumeCompletion done = begin_call(&arguments, GIVES_TEXTURE);
+    RelumeStatus status =
+        relume_textures_from_bitmap(get_handle(env, arguments.values[1]), &source.source, &options, done);
+    free(source.path);
+    return end_call(&arguments, done, status);
+}
+
+static napi_value from_atf_data(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    RelumeTextureOptions options = get_options(env, arguments.values[3]);
+    size_t size;
+    const void *bytes = get_array(env, arguments.values[2], &size);
+    RelumeCompletion done = begin_call(&arguments, GIVES_TEXTURE);
+    return end_call(&arguments, done,
+                    relume_textures_from_atf_data(get_handle(env, arguments.values[1]), bytes, size, &options, done));
+}
+
+static napi_value from_color(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    const napi_value *values = arguments.values;
+    RelumeTextureOptions options = get_options(env, values[5]);
+    RelumeCompletion done = begin_call(&arguments, GIVES_TEXTURE);
+    return end_call(&arguments, done,
+                    relume_textures_from_color(get_handle(env, values[1]), get_integer(env, values[2]),
+                                               get_integer(env, values[3]), (RelumeColor)get_number(env, values[4]),
+                                               &options, done));
+}
+
+static napi_value update_texture(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    const napi_value *values = arguments.values;
+    RelumePoint at = {get_integer(env, values[4]), get_integer(env, values[5])};
+    Source source;
+    source_init(&source, env, values[3]);
+    RelumeCompletion done = begin_call(&arguments, GIVES_NOTHING);
+    RelumeStatus status = relume_textures_update(get_handle(env, values[1]), to_texture_id(get_number(env, values[2])),
+                                                 &source.source, is_defined(env, values[4]) ? &at : NULL, done);
+    free(source.path);
+    return end_call(&arguments, done, status);
+}
+
+static napi_value call_on_texture(napi_env env, napi_callback_info info, ResultKind kind,
+                                  RelumeStatus (*function)(RelumeTextures *, RelumeTextureId, RelumeCompletion))
+{
+    Arguments arguments = get_arguments(env, info);
+    RelumeTextureId id = to_texture_id(get_number(env, arguments.values[2]));
+    RelumeCompletion done = begin_call(&arguments, kind);
+    return end_call(&arguments, done, function(get_handle(env, arguments.values[1]), id, done));
+}
+
+static napi_value describe_texture(napi_env env, napi_callback_info info)
+{
+    return call_on_texture(env, info, GIVES_INFO, relume_textures_info);
+}
+
+static napi_value read_texture(napi_env env, napi_callback_info info)
+{
+    return call_on_texture(env, info, GIVES_PIXELS, relume_textures_read_pixels);
+}
+
+static napi_value delete_texture(napi_env env, napi_callback_info info)
+{
+    return call_on_texture(env, info, GIVES_NOTHING, relume_textures_delete);
+}
+
+void export_texture_calls(napi_env env, napi_value exports)
+{
+    export_function(env, exports, "fromSource", from_source);
+    export_function(env, exports, "fromAtfData", from_atf_data);
+    export_function(env, exports, "fromColor", from_color);
+    export_function(env, exports, "updateTexture", update_texture);
+    export_function(env, exports, "describeTexture", describe_texture);
+    export_function(env, exports, "readTexture", read_texture);
+    export_function(env, exports, "deleteTexture", delete_texture);
+}

@@ -1,0 +1,133 @@
+/* Between JavaScript's values and C's. */
+#include "addon.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const RelumeError out_of_memory = {RELUME_ERR_OUT_OF_MEMORY, "out of memory"};
+
+Arguments get_arguments(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = {.env = env};
+    napi_get_cb_info(env, info, &(size_t){MAX_ARGUMENTS}, arguments.values, NULL, NULL);
+    napi_get_instance_data(env, (void **)&arguments.addon);
+    return arguments;
+}
+
+bool is_defined(napi_env env, napi_value value)
+{
+    napi_valuetype type = napi_undefined;
+    napi_typeof(env, value, &type);
+    return type != napi_undefined;
+}
+
+napi_value get_field(napi_env env, napi_value object, const char *name)
+{
+    napi_value value = NULL;
+    napi_get_named_property(env, object, name, &value);
+    return value;
+}
+
+double get_number(napi_env env, napi_value value)
+{
+    double number = 0;
+    napi_get_value_double(env, value, &number);
+    return number;
+}
+
+int32_t get_integer(napi_env env, napi_value value)
+{
+    return (int32_t)fmax(fmin(get_number(env, value), INT32_MAX), INT32_MIN);
+}
+
+void *get_handle(napi_env env, napi_value value)
+{
+    uint64_t address = 0;
+    napi_get_value_bigint_uint64(env, value, &address, &(bool){false});
+    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr): that is what a handle is
+}
+
+char *get_string(napi_env env, napi_value value)
+{
+    size_t length;
+    char *text = napi_get_value_string_utf8(env, value, NULL, 0, &length) == napi_ok ? malloc(length + 1) : NULL;
+    if (text)
+        napi_get_value_string_utf8(env, value, text, length + 1, NULL);
+    return text;
+}
+
+void *get_array(napi_env env, napi_value value, size_t *length)
+{
+    static const double nothing;
+    void *data = NULL;
+    *length = 0;
+    if (napi_get_typedarray_info(env, value, NULL, length, &data, NULL, NULL) != napi_ok)
+        return NULL;
+    return data ? data : (void *)&nothing;
+}
+
+RelumePixels get_pixels(napi_env env, napi_value value)
+{
+    RelumePixels pixels = {NULL, get_integer(env, get_field(env, value, "width")),
+                           get_integer(env, get_field(env, value, "height"))};
+    size_t length;
+    uint8_t *data = get_array(env, get_field(env, value, "data"), &length);
+    if ((double)length == 4.0 * pixels.width * pixels.height)
+        pixels.data = data;
+    return pixels;
+}
+
+RelumeTextureId to_texture_id(double number)
+{
+    return number >= 1 && number < 0x1p53 && number == (double)(int64_t)number ? (RelumeTextureId)number : 0;
+}
+
+napi_value make_number(napi_env env, double number)
+{
+    napi_value value = NULL;
+    napi_create_double(env, number, &value);
+    return value;
+}
+
+napi_value make_string(napi_env env, const char *text)
+{
+    napi_value value = NULL;
+    napi_create_string_utf8(env, text, NAPI_AUTO_LENGTH, &value);
+    return value;
+}
+
+napi_value make_handle(napi_env env, const void *handle)
+{
+    napi_value value = NULL;
+    napi_create_bigint_uint64(env, (uintptr_t)handle, &value);
+    return value;
+}
+
+napi_value make_error(napi_env env, const RelumeError *error)
+{
+    napi_value value = NULL;
+    napi_create_error(env, make_string(env, relume_status_name(error->code)), make_string(env, error->message), &value);
+    return value;
+}
+
+napi_value throw_error(napi_env env, const RelumeError *error)
+{
+    napi_throw(env, make_error(env, error));
+    return NULL;
+}
+
+napi_value make_object(napi_env env, const Field *fields)
+{
+    napi_value object = NULL;
+    napi_create_object(env, &object);
+    for (; fields->name; fields++)
+        napi_set_named_property(env, object, fields->name, fields->value);
+    return object;
+}
+
+void export_function(napi_env env, napi_value exports, const char *name, napi_callback function)
+{
+    napi_value value = NULL;
+    napi_create_function(env, name, NAPI_AUTO_LENGTH, function, NULL, &value);
+    napi_set_named_property(env, exports, name, value);
+}

@@ -1,0 +1,65 @@
+// This thread's line to its render thread: results go to promises, and signals to open objects.
+import type { RelumeError } from './errors.js';
+import { native, type CallNumber, type Handle } from './native.js';
+
+export type Receiver = (name: string, value: unknown) => void;
+
+const pending = new Map<CallNumber, (error: RelumeError | undefined, value: unknown) => void>();
+/** It also keeps each open object from the garbage collector. */
+const receivers = new Map<Handle, Receiver>();
+let lastCall = 0;
+let alive = false;
+
+function holdEventLoop(): void {
+  const needed = pending.size + receivers.size > 0;
+  if (needed !== alive) native.keepAlive((alive = needed));
+}
+
+/**
+ * Makes a call; whatever `start` throws rejects it. `wrap` runs as the result arrives, so an object that it makes
+ * misses none of its signals.
+ */
+export function call<Result, Value = Result>(
+  start: (call: CallNumber) => void,
+  wrap?: (value: Value) => Result,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const number = ++lastCall;
+    start(number);
+    pending.set(number, (error, value) => {
+      if (error) reject(error);
+      else resolve(wrap ? wrap(value as Value) : (value as Result));
+    });
+    holdEventLoop();
+  });
+}
+
+export function receive(handle: Handle, receiver: Receiver): void {
+  receivers.set(handle, receiver);
+}
+
+native.listen(
+  (number, error, value) => {
+    pending.get(number)?.(error, value);
+    pending.delete(number);
+    holdEventLoop();
+  },
+  (handle, name, value) => {
+    const receiver = receivers.get(handle);
+    if (name === 'closed') receivers.delete(handle);
+    holdEventLoop();
+    try {
+      receiver?.(name, value);
+    } catch (error) {
+      // A listener's error is an uncaught exception, as anywhere in Node, but it must not unwind through C.
+      process.nextTick(() => {
+        throw error;
+      });
+    }
+  },
+);
+
+// process.exit skips the addon's clean-up, and a driver must not be torn down under a thread that is drawing.
+process.on('exit', () => {
+  native.dispose();
+});

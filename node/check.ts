@@ -1,0 +1,81 @@
+// Checks the types of arguments. Ranges and meanings are checked in C, where C's users get them too.
+import { inspect, types } from 'node:util';
+import { relumeError, type RelumeError } from './errors.js';
+
+/** RGBA, 8 bits a channel, straight alpha, top row first. An ImageData is one. */
+export interface Pixels {
+  data: Uint8Array | Uint8ClampedArray;
+  width: number;
+  height: number;
+}
+
+export function invalid(name: string, expected: string, value: unknown): RelumeError {
+  const shown = inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 60, breakLength: Infinity });
+  return relumeError('ERR_INVALID_ARGUMENT', `${name} must be ${expected}, not ${shown}`);
+}
+
+export function finite(value: unknown, name: string): number {
+  if (!Number.isFinite(value)) throw invalid(name, 'a finite number', value);
+  return value as number;
+}
+
+export function integer(value: unknown, name: string): number {
+  if (!Number.isInteger(value)) throw invalid(name, 'a whole number', value);
+  return value as number;
+}
+
+export function positive(value: number, name: string): number {
+  if (value <= 0) throw invalid(name, 'above 0', value);
+  return value;
+}
+
+export function boolean(value: unknown, name: string): boolean {
+  if (typeof value !== 'boolean') throw invalid(name, 'true or false', value);
+  return value;
+}
+
+/** C would stop reading at a NUL, and so act on another string. */
+export function text(value: unknown, name: string): string {
+  if (typeof value !== 'string' || value.includes('\0')) throw invalid(name, 'a string with no NUL in it', value);
+  return value;
+}
+
+export function object<T>(value: T, name: string): T {
+  if (typeof value !== 'object' || value === null) throw invalid(name, 'an object', value);
+  return value;
+}
+
+/** The index of `value` among the choices, which are in the order of a C enumeration. */
+export function choice(value: unknown, name: string, choices: readonly string[]): number {
+  const index = choices.indexOf(value as string);
+  if (index < 0) throw invalid(name, `one of ${choices.map((each) => `'${each}'`).join(', ')}`, value);
+  return index;
+}
+
+export function descriptor(value: unknown): number {
+  if (typeof value === 'number') return value;
+  throw invalid('a texture', types.isPromise(value) ? 'a descriptor (is an await missing?)' : 'a descriptor', value);
+}
+
+/** A plain copy of the three fields, so that no getter can answer differently later. */
+export function pixels(value: Pixels): Pixels {
+  const { data, width, height } = object(value, 'the pixels');
+  if (!types.isUint8Array(data) && !types.isUint8ClampedArray(data)) {
+    throw invalid("the pixels' data", 'a Uint8Array or a Uint8ClampedArray', data);
+  }
+  const size = 4 * integer(width, "the pixels' width") * integer(height, "the pixels' height");
+  if (data.length !== size) {
+    const message = `${width}x${height} RGBA pixels take ${size} bytes, but the data has ${data.length}`;
+    throw relumeError('ERR_INVALID_ARGUMENT', message);
+  }
+  return { data, width, height };
+}
+
+/** Ignoring one of these options would give a result other than the one asked for. */
+export function without(options: object, names: readonly string[]): void {
+  for (const name of names) {
+    if ((options as Record<string, unknown>)[name]) {
+      throw relumeError('ERR_UNSUPPORTED', `the option '${name}' is not supported`);
+    }
+  }
+}

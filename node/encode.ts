@@ -1,0 +1,22 @@
+// Saving pixels as an image file.
+import * as check from './check.js';
+import type { Pixels } from './check.js';
+import { native } from './native.js';
+
+export type ImageFormat = 'png' | 'jpeg' | 'webp';
+
+/** In the order of RelumeImageFormat. */
+const FORMATS = ['png', 'jpeg', 'webp'];
+
+/**
+ * `quality` is a whole number from 1 to 100, by default 90. PNG ignores it, and WebP is lossless at 100. JPEG has no
+ * alpha: the picture is put on black. The pixels are the caller's again as soon as this returns.
+ */
+export async function encodeImage(pixels: Pixels, format: ImageFormat, quality?: number): Promise<Buffer> {
+  const { data, width, height } = check.pixels(pixels);
+  return native.encodeImage(
+    { data: new Uint8Array(data), width, height },
+    check.choice(format, 'the format', FORMATS),
+    quality === undefined ? 0 : check.positive(check.integer(quality, 'the quality'), 'the quality'),
+  );
+}

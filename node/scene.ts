@@ -1,0 +1,235 @@
+// Scenes and their builder. Calls are written to a typed array, and cross into C together when a scene is shown.
+import { types } from 'node:util';
+import * as check from './check.js';
+import { parseColor } from './color.js';
+import { relumeError } from './errors.js';
+import { native, type SpriteArray } from './native.js';
+import type { TextureId } from './textures.js';
+
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Sprites {
+  /** Six numbers for each sprite, as in pushTransform. */
+  transforms: Float32Array;
+  /** Four for each: x, y, width and height in the texture's pixels. Default: the whole texture. */
+  sources?: Float32Array;
+  /** 0xRRGGBBAA for each, multiplied in. */
+  tints?: Uint32Array;
+}
+
+/** addon/scene.c has the same codes. */
+const enum Op {
+  Transform, // a, b, c, d, e, f
+  Sampling, // RelumeSampling
+  ClipRect, // x, y, width, height
+  Opacity, // alpha
+  Pop,
+  Color, // 0xRRGGBBAA
+  Texture, // id, x, y, width, height; NaN for the source's own size
+  TexturePart, // the same, then the source
+  Sprites, // id, and the index of three arrays: transforms, sources, tints
+}
+
+interface Recording {
+  numbers: Float64Array;
+  arrays: readonly SpriteArray[];
+}
+
+const SAMPLINGS = ['linear', 'nearest'];
+const MAX_NESTING = native.maxNesting;
+const NO_NUMBERS = new Float64Array(0);
+const { finite } = check;
+
+let createScene: (recording: Recording) => Scene;
+/** @internal */
+export let recordingOf: (scene: unknown) => Recording;
+
+/** An immutable list of drawing operations. Any Blender that knows its textures may show it, any number of times. */
+export class Scene {
+  #recording: Recording | undefined;
+
+  private constructor() {
+    // Only SceneBuilder gives one a recording.
+  }
+
+  static {
+    createScene = (recording) => {
+      const scene = new Scene();
+      scene.#recording = recording;
+      return scene;
+    };
+    recordingOf = (scene) => {
+      if (typeof scene === 'object' && scene !== null && #recording in scene && scene.#recording) {
+        return scene.#recording;
+      }
+      throw check.invalid('the scene', "the result of a SceneBuilder's build()", scene);
+    };
+  }
+}
+
+function checkLength(array: ArrayLike<number>, name: string, each: number, count: number): void {
+  if (array.length !== each * count) {
+    const message = `${count} sprites need ${each * count} numbers in ${name}, but it has ${array.length}`;
+    throw relumeError('ERR_INVALID_ARGUMENT', message);
+  }
+}
+
+/** Each push lasts until its `pop`. A call that throws leaves the builder as it was. */
+export class SceneBuilder {
+  #numbers = NO_NUMBERS;
+  #length = 0;
+  #arrays: SpriteArray[] = [];
+  #depth = 0;
+
+  /** Writes an operation's code, and returns where its `count` numbers go. */
+  #begin(op: Op, count: number): number {
+    const at = this.#length;
+    if (at + 1 + count > this.#numbers.length) {
+      const grown = new Float64Array(Math.max(64, 4 * at));
+      grown.set(this.#numbers);
+      this.#numbers = grown;
+    }
+    this.#numbers[at] = op;
+    this.#length = at + 1 + count;
+    return at + 1;
+  }
+
+  #push(op: Op, count: number): number {
+    if (this.#depth === MAX_NESTING) {
+      throw relumeError('ERR_LIMIT', `more than ${MAX_NESTING} pushes are open; is a pop missing?`);
+    }
+    this.#depth++;
+    return this.#begin(op, count);
+  }
+
+  #writeOne(at: number, value: number): this {
+    this.#numbers[at] = value;
+    return this;
+  }
+
+  #writeFour(at: number, a: number, b: number, c: number, d: number): this {
+    const numbers = this.#numbers;
+    numbers[at] = a;
+    numbers[at + 1] = b;
+    numbers[at + 2] = c;
+    numbers[at + 3] = d;
+    return this;
+  }
+
+  pushOffset(x: number, y: number): this {
+    return this.pushTransform(1, 0, 0, 1, finite(x, 'x'), finite(y, 'y'));
+  }
+
+  /** Maps (x, y) to (a x + c y + e, b x + d y + f). */
+  pushTransform(a: number, b: number, c: number, d: number, e: number, f: number): this {
+    finite(a, 'a');
+    finite(b, 'b');
+    finite(c, 'c');
+    finite(d, 'd');
+    finite(e, 'e');
+    finite(f, 'f');
+    const at = this.#push(Op.Transform, 6);
+    this.#writeFour(at, a, b, c, d);
+    this.#writeOne(at + 4, e);
+    return this.#writeOne(at + 5, f);
+  }
+
+  pushSampling(mode: 'linear' | 'nearest'): this {
+    const sampling = check.choice(mode, 'the sampling', SAMPLINGS);
+    return this.#writeOne(this.#push(Op.Sampling, 1), sampling);
+  }
+
+  /** `radius` must be 0: corners are square. */
+  pushClipRect(x: number, y: number, width: number, height: number, radius = 0): this {
+    finite(x, 'x');
+    finite(y, 'y');
+    finite(width, 'the width');
+    finite(height, 'the height');
+    if (finite(radius, 'the radius') !== 0) throw relumeError('ERR_UNSUPPORTED', 'rounded clips are not supported');
+    return this.#writeFour(this.#push(Op.ClipRect, 4), x, y, width, height);
+  }
+
+  /** Fades its content as one group. `alpha` is clamped to the range from 0 to 1. */
+  pushOpacity(alpha: number): this {
+    finite(alpha, 'the opacity');
+    return this.#writeOne(this.#push(Op.Opacity, 1), alpha);
+  }
+
+  pop(): this {
+    if (this.#depth === 0) throw relumeError('ERR_INVALID_ARGUMENT', 'a pop has no push');
+    this.#depth--;
+    this.#begin(Op.Pop, 0);
+    return this;
+  }
+
+  /** Fills the clip. */
+  addColor(cssColor: string): this {
+    const color = parseColor(cssColor);
+    return this.#writeOne(this.#begin(Op.Color, 1), color);
+  }
+
+  /** A missing width or height is the source's own, and a negative one mirrors. Nothing outside `source` bleeds in. */
+  addTexture(id: TextureId, x: number, y: number, width?: number, height?: number, source?: Rect): this {
+    check.descriptor(id);
+    finite(x, 'x');
+    finite(y, 'y');
+    width = width === undefined ? NaN : finite(width, 'the width');
+    height = height === undefined ? NaN : finite(height, 'the height');
+    let at: number;
+    if (source === undefined) {
+      at = this.#begin(Op.Texture, 5);
+    } else {
+      const { x: left, y: top, width: across, height: down } = check.object(source, 'the source');
+      finite(left, "the source's x");
+      finite(top, "the source's y");
+      if (finite(across, "the source's width") < 0 || finite(down, "the source's height") < 0) {
+        throw check.invalid('the source', 'of a size that is not negative', source);
+      }
+      at = this.#begin(Op.TexturePart, 9);
+      this.#writeFour(at + 5, left, top, across, down);
+    }
+    this.#writeOne(at, id);
+    return this.#writeFour(at + 1, x, y, width, height);
+  }
+
+  /**
+   * Before its transform a sprite has its source's size in points, with its top left corner at the origin. One with a
+   * number that is not finite, or with an empty source, draws nothing. The arrays are copied.
+   */
+  addSprites(id: TextureId, sprites: Sprites): this {
+    check.descriptor(id);
+    const { transforms, sources, tints } = check.object(sprites, 'the sprites');
+    if (!types.isFloat32Array(transforms)) throw check.invalid('transforms', 'a Float32Array', transforms);
+    if (sources !== undefined && !types.isFloat32Array(sources)) {
+      throw check.invalid('sources', 'a Float32Array', sources);
+    }
+    if (tints !== undefined && !types.isUint32Array(tints)) throw check.invalid('tints', 'a Uint32Array', tints);
+
+    const copies = [
+      new Float32Array(transforms),
+      sources && new Float32Array(sources),
+      tints && new Uint32Array(tints),
+    ] as const;
+    const count = Math.ceil(copies[0].length / 6);
+    checkLength(copies[0], 'transforms', 6, count);
+    if (copies[1]) checkLength(copies[1], 'sources', 4, count);
+    if (copies[2]) checkLength(copies[2], 'tints', 1, count);
+    const at = this.#begin(Op.Sprites, 2);
+    this.#writeOne(at, id);
+    return this.#writeOne(at + 1, this.#arrays.push(...copies) - copies.length);
+  }
+
+  /** Ends any open pushes, and leaves the builder empty for the next scene. */
+  build(): Scene {
+    const scene = createScene({ numbers: this.#numbers.subarray(0, this.#length), arrays: this.#arrays });
+    this.#numbers = NO_NUMBERS;
+    this.#arrays = [];
+    this.#length = this.#depth = 0;
+    return scene;
+  }
+}

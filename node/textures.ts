@@ -1,0 +1,143 @@
+// The texture manager.
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { types } from 'node:util';
+import { AsyncObject, type Identity } from './async-object.js';
+import { call } from './channel.js';
+import * as check from './check.js';
+import type { Pixels } from './check.js';
+import { parseColor } from './color.js';
+import { native, type NativeTextureOptions } from './native.js';
+
+/** A weak reference that means something only to its manager. None is ever reused. */
+export type TextureId = number;
+
+/**
+ * A file's path or URL, a file's bytes, or raw pixels.
+ * Bytes and pixels are the caller's again as soon as the call returns, before its promise settles.
+ */
+export type TextureSource = string | URL | Uint8Array | Pixels;
+
+/** They stay with the texture, and apply to its updates too. */
+export interface TextureOptions {
+  /** Pixels per point. It sets the default size in a scene; all positions and sizes within a texture are in pixels. */
+  scale?: number;
+  /** Use the file's mip levels, or make them. Default: true for an ATF file that has them. */
+  mipmaps?: boolean;
+  /** The source's colour is already multiplied by its alpha. Default false. */
+  premultiplied?: boolean;
+}
+
+export interface TextureInfo {
+  width: number;
+  height: number;
+  scale: number;
+  format: 'rgba' | 'bc1' | 'bc3';
+  levels: number;
+}
+
+export interface TextureSignals {
+  /** The descriptor is no longer valid, by `delete` or because the manager closed. */
+  'texture-deleted': [TextureId];
+  closed: [];
+}
+
+/** As in RelumeMipmaps. */
+const enum Mipmaps {
+  Default,
+  On,
+  Off,
+}
+
+function toOptions(options: TextureOptions & { face?: number } = {}): NativeTextureOptions {
+  const { scale = 1, mipmaps, premultiplied = false, face = 0 } = check.object(options, 'the options');
+  check.without(options, ['maxSize']);
+  return {
+    scale: check.positive(check.finite(scale, 'scale'), 'scale'),
+    mipmaps: mipmaps === undefined ? Mipmaps.Default : check.boolean(mipmaps, 'mipmaps') ? Mipmaps.On : Mipmaps.Off,
+    premultiplied: Number(check.boolean(premultiplied, 'premultiplied')),
+    face: check.integer(face, 'face'),
+  };
+}
+
+function isFile(source: unknown): source is string | URL | Uint8Array {
+  return typeof source === 'string' || source instanceof URL || types.isUint8Array(source);
+}
+
+function toFile(file: unknown): string | Uint8Array {
+  if (!isFile(file)) throw check.invalid('the file', 'a path, a file: URL or a Uint8Array', file);
+  if (types.isUint8Array(file)) return file;
+  let path = file;
+  if (typeof path !== 'string' || /^(?:(?:file|https?):\/\/|data:)/.test(path)) {
+    try {
+      path = fileURLToPath(path);
+    } catch {
+      throw check.invalid('a URL', 'the file: URL of a local file (for any other, pass its bytes)', String(file));
+    }
+  }
+  // A worker opens it later, when the current folder may be another.
+  return resolve(check.text(path, 'the path'));
+}
+
+/** Decoding never runs on the caller's thread or holds up a frame. A factory resolves when its texture is ready. */
+export class TextureManager extends AsyncObject<TextureSignals> {
+  /** @internal */
+  constructor(identity: Identity) {
+    super(identity, 'texture manager', ['texture-deleted', 'closed']);
+  }
+
+  /** A PNG, JPEG, WebP or ATF file, told apart by content. */
+  fromBitmap(file: string | URL | Uint8Array, options?: TextureOptions): Promise<TextureId> {
+    return call((number) => {
+      const checked = [toFile(file), toOptions(options)] as const;
+      native.fromSource(number, this.handle, ...checked);
+    });
+  }
+
+  fromBitmapData(pixels: Pixels, options?: TextureOptions): Promise<TextureId> {
+    return call((number) => {
+      const checked = [check.pixels(pixels), toOptions(options)] as const;
+      native.fromSource(number, this.handle, ...checked);
+    });
+  }
+
+  /** `face` picks one of a cube map's six. */
+  fromAtfData(file: Uint8Array, options?: TextureOptions & { face?: number }): Promise<TextureId> {
+    return call((number) => {
+      if (!types.isUint8Array(file)) throw check.invalid('the file', 'a Uint8Array', file);
+      const checked = toOptions(options);
+      native.fromAtfData(number, this.handle, file, checked);
+    });
+  }
+
+  fromColor(width: number, height: number, cssColor: string, options?: TextureOptions): Promise<TextureId> {
+    return call((number) => {
+      const size = [check.integer(width, 'the width'), check.integer(height, 'the height')] as const;
+      const checked = [parseColor(cssColor), toOptions(options)] as const;
+      native.fromColor(number, this.handle, ...size, ...checked);
+    });
+  }
+
+  /** Replaces the content and its size, or with `at` a part that lies inside it. On an error the content stays. */
+  update(id: TextureId, source: TextureSource, at?: { x: number; y: number }): Promise<void> {
+    return call((number) => {
+      const checked = isFile(source) ? toFile(source) : check.pixels(source);
+      const x = at === undefined ? undefined : check.integer(check.object(at, 'at').x, 'at.x');
+      const y = at && check.integer(at.y, 'at.y');
+      native.updateTexture(number, this.handle, check.descriptor(id), checked, x, y);
+    });
+  }
+
+  info(id: TextureId): Promise<TextureInfo> {
+    return call((number) => native.describeTexture(number, this.handle, check.descriptor(id)));
+  }
+
+  /** Textures are stored premultiplied, so the colour of a translucent pixel comes back rounded. */
+  readPixels(id: TextureId): Promise<Pixels> {
+    return call((number) => native.readTexture(number, this.handle, check.descriptor(id)));
+  }
+
+  delete(id: TextureId): Promise<void> {
+    return call((number) => native.deleteTexture(number, this.handle, check.descriptor(id)));
+  }
+}
