@@ -1,0 +1,63 @@
+# make          builds the C library and the npm package
+# make demo     shows the demo; FILES="a.png photos/*.jpg" shows those instead
+# make test     runs the tests
+# make bench    times Relume beside its peers
+# make lint     runs the formatters, linters and type checker
+# make sanitize runs the C tests under ASan with UBSan, and under TSan
+#
+# All but the first install any missing system packages, on Debian and Ubuntu.
+
+JOBS ?= $(shell nproc)
+BIN := node_modules/.bin
+MAKEFLAGS += --no-print-directory
+
+# The names reach the demo through the environment, so the shell splits them and matches patterns, but runs nothing.
+unexport FILES
+export DEMO_FILES := $(value FILES)
+
+.PHONY: all demo test bench lint sanitize clean
+
+all:
+	@scripts/system-packages build
+	@$(MAKE) -s node_modules/.package-lock.json
+	@cmake -S . -B build --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF \
+	    -DRELUME_NODE_HEADERS:PATH=node_modules/node-api-headers/include $(OPTIONS) >/dev/null
+	cmake --build build --parallel $(JOBS)
+	@$(MAKE) -s build/typescript.stamp
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --include=dev --ignore-scripts --no-audit --no-fund
+
+build/typescript.stamp: $(wildcard node/*.ts examples/*/*.ts bench/*.ts tsconfig*.json)
+	$(BIN)/tsc
+	$(BIN)/tsc -p tsconfig.programs.json
+	touch $@
+
+demo:
+	@scripts/system-packages --install build demo
+	@$(MAKE) all
+	@node build/programs/examples/demo/main.js -- $$DEMO_FILES
+
+test:
+	@scripts/system-packages --install build test
+	@$(MAKE) all OPTIONS=-DRELUME_TESTS=ON
+	cd build && ctest --output-on-failure
+	node --test --test-reporter=spec --test-concurrency=$(JOBS) tests/*.test.js
+
+bench:
+	@scripts/system-packages --install build bench
+	@$(MAKE) all OPTIONS=-DRELUME_BENCH=ON
+	@node build/programs/bench/main.js
+
+lint:
+	@scripts/system-packages --install build test bench lint
+	@$(MAKE) all OPTIONS="-DRELUME_TESTS=ON -DRELUME_BENCH=ON"
+	scripts/lint
+
+sanitize:
+	@scripts/system-packages --install build test
+	scripts/sanitize address,undefined,float-cast-overflow
+	scripts/sanitize thread
+
+clean:
+	rm -rf build dist
