@@ -9,22 +9,34 @@ static void fail_closed(Call *call)
               call->object ? call->object->type->name : "host");
 }
 
+static void drop_value(Call *call)
+{
+    if (call->type->gives_pixels)
+        free(call->result.value.pixels.data);
+    call->result = (RelumeResult){.error = call->result.error};
+}
+
 static void deliver(Message *message)
 {
     Call *call = CONTAINER_OF(message, Call, message);
-    if (call->created_child && !call_failed(call))
-        object_retain(call->created_child);
-    if (call->created && call_failed(call)) {
-        object_release(call->created);
-    } else if (call->created && call->done.callback) {
+    if (call_failed(call)) {
+        object_release(call->created); /* it never opened */
+    } else {
+        if (call->created_child)
+            object_retain(call->created_child);
+        /* To the application it is still pending, and anything that it made has been closed since. */
+        if (call->host->app.disposed && !call->type->is_close)
+            fail_closed(call);
+    }
+    if (call_failed(call) || !call->done.callback) {
+        drop_value(call);
+    } else if (call->created) {
         call->created->app.held = true;
         object_retain(call->created);
     }
     call->result.settled = true;
     if (call->done.callback)
         call->done.callback(&call->result, call->done.user);
-    else if (call->type->gives_pixels)
-        free(call->result.value.pixels.data);
     object_release(call->object);
     free(call);
 }
@@ -33,11 +45,6 @@ static void send_back(Call *call)
 {
     if (call->type->clean_up)
         call->type->clean_up(call);
-    if (call_failed(call)) {
-        if (call->type->gives_pixels)
-            free(call->result.value.pixels.data);
-        call->result = (RelumeResult){.error = call->result.error};
-    }
     call->message.handle = deliver;
     host_post(call->host, &call->message);
 }
@@ -45,12 +52,13 @@ static void send_back(Call *call)
 static void arrive(Message *message)
 {
     Call *call = CONTAINER_OF(message, Call, message);
-    list_append(&call->host->render.calls, &call->link);
+    RelumeHost *host = call->host;
+    list_append(&host->render.calls, &call->link);
     call->attached = !call->type->is_close;
     for (RelumeObject *object = call->object; call->attached && object; object = object->parent)
         object->render.busy++;
     call->type->arrive(call);
-    call_run_ready(call->host);
+    call_run_ready(host);
 }
 
 RelumeStatus call_create_on_host(const CallType *type, RelumeHost *host, RelumeCompletion done, Call **call)

@@ -88,7 +88,7 @@ void call_then(Call *call, CallStep *next);
 /* Leaves the call in a list, whose owner finishes it later. */
 void call_park(Call *call, List *list);
 
-/* Sends the result, or the error in it, to the application. */
+/* Sends the result, or the error in it, to the application, which may free the call before this returns. */
 void call_finish(Call *call);
 
 /* Lets the call's objects close without it. */

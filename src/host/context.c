@@ -50,6 +50,8 @@ RelumeStatus context_init(Context *context, const RelumeConnectOptions *options,
     Backend *vulkan = options->backend == RELUME_BACKEND_CPU ? NULL : create_vulkan(context, &cause);
     if (vulkan)
         context->backend = vulkan;
+    else if (cause.code == RELUME_ERR_OUT_OF_MEMORY)
+        return FAIL_MEMORY(error);
     else if (options->backend == RELUME_BACKEND_VULKAN)
         return FAIL(error, RELUME_ERR_NO_DEVICE, "%s; install a Vulkan driver, or choose the back end 'auto' or 'cpu'",
                     cause.message);
