@@ -85,6 +85,5 @@ add_executable(slideshow examples/slideshow.c)
 target_link_libraries(slideshow PRIVATE relume m)
 
 if(RELUME_TESTS)
-  enable_testing()
-  add_subdirectory(tests/c)
+  add_subdirectory(tests)
 endif()

@@ -41,8 +41,7 @@ demo:
 test:
 	@scripts/system-packages --install build test
 	@$(MAKE) all OPTIONS=-DRELUME_TESTS=ON
-	cd build && ctest --output-on-failure
-	node --test --test-reporter=spec --test-concurrency=$(JOBS) tests/*.test.js
+	tests/run
 
 bench:
 	@scripts/system-packages --install build bench

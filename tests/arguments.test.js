@@ -1,0 +1,97 @@
+// A bad argument gets a coded error that names it, and harms nothing.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import * as GL from 'relume';
+import { assertPixels, RED, solid } from './support/pixels.js';
+import { open } from './support/renderers.js';
+
+const [INVALID, LIMIT, UNSUPPORTED] = ['ERR_INVALID_ARGUMENT', 'ERR_LIMIT', 'ERR_UNSUPPORTED'];
+const PIXEL = solid(1, 1, RED);
+
+test('an async call rejects, and what is shown stays', async (t) => {
+  const { display, blender, textures, show } = await open(t);
+  const id = await textures.fromColor(4, 4, 'red');
+  await show((b) => b.addTexture(id, 0, 0));
+  const connect = (...values) => GL.RenderHost.Connect(...values);
+  for (const [call, code, message] of [
+    [connect(7), INVALID, /name must be a string/],
+    [connect('head\0less'), INVALID, /NUL/],
+    [connect('headless', null), INVALID, /options must be an object/],
+    [connect('headless', { backend: 'metal' }), INVALID, /one of 'auto', 'vulkan', 'cpu', not 'metal'/],
+    [connect('headless', { threads: 0 }), INVALID, /threads/],
+    [connect('headless', { memoryBudget: 1 }), UNSUPPORTED, /memoryBudget/],
+    [display.createSurface(), INVALID, /options/],
+    [display.createSurface({ width: 0, height: 1 }), INVALID, /0x1/],
+    [display.createSurface({ width: 1.5, height: 1 }), INVALID, /width must be a whole number, not 1.5/],
+    [display.createSurface({ width: 16385, height: 1 }), LIMIT, /16384/],
+    [display.createSurface({ width: 2 ** 32 + 1, height: 1 }), LIMIT, /16384/],
+    [display.createSurface({ width: 1, height: 1, title: 'é'.repeat(1025) }), LIMIT, /title/],
+    [blender.update(new GL.SceneBuilder()), INVALID, /build\(\)/],
+    [blender.update(Object.create(GL.Scene.prototype)), INVALID, /build\(\)/],
+    [textures.fromBitmap(), INVALID, /path/],
+    [textures.fromBitmap('a\0b'), INVALID, /NUL/],
+    [textures.fromAtfData('a.atf'), INVALID, /Uint8Array/],
+    [textures.fromBitmapData({ ...PIXEL, width: 2 }), INVALID, /2x1 RGBA pixels take 8 bytes, but the data has 4/],
+    [textures.fromBitmapData({ ...PIXEL, width: -1, height: -1 }), INVALID, /at least 1/],
+    [textures.fromBitmapData({ ...PIXEL, data: RED }), INVALID, /Uint8Array/],
+    [textures.fromBitmapData(PIXEL, { scale: 0 }), INVALID, /scale/],
+    [textures.fromBitmapData(PIXEL, { mipmaps: 'yes' }), INVALID, /mipmaps/],
+    [textures.fromBitmapData(PIXEL, { maxSize: PIXEL }), UNSUPPORTED, /maxSize/],
+    [textures.fromColor(1, 1, 'redd'), INVALID, /redd/],
+    [textures.fromColor(1e9, 1, 'red'), LIMIT, /16384/],
+    [textures.update(id, null), INVALID, /pixels/],
+    [textures.update(id, PIXEL, { x: 0.5, y: 0 }), INVALID, /at\.x/],
+    [textures.info(Promise.resolve(id)), INVALID, /await missing/],
+    [GL.encodeImage(PIXEL, 'jpg'), INVALID, /'jpeg'/],
+    [GL.encodeImage(PIXEL, 'jpeg', 0.8), INVALID, /quality/],
+    [GL.encodeImage(PIXEL, 'jpeg', 101), INVALID, /1 to 100/],
+    [GL.encodeImage(solid(16384, 1, RED), 'webp'), LIMIT, /16383/],
+  ].map(([call, ...rest]) => [call.catch((error) => error), ...rest])) {
+    const error = await call;
+    assert.match(`${error?.message}`, message);
+    assert.equal(error.code, code, error.message);
+  }
+  assertPixels(await blender.readPixels(), solid(4, 4, RED));
+});
+
+test('a builder throws at once, and carries on as it was', async (t) => {
+  const { draw } = await open(t);
+  const transforms = new Float32Array(6);
+  const frame = await draw((b) => {
+    b.addColor('red');
+    for (const [call, message] of [
+      [() => b.pop(), /no push/],
+      [() => b.pushOffset(NaN, 0), /x must be a finite number, not NaN/],
+      [() => b.pushTransform(1, 0, 0, 1), /e must be/],
+      [() => b.pushSampling('cubic'), /'linear', 'nearest'/],
+      [() => b.pushClipRect(0, 0, '1', 1), /width/],
+      [() => b.pushOpacity(), /opacity/],
+      [() => b.addColor(0xff0000), /string/],
+      [() => b.addColor('#12'), /#12/],
+      [() => b.addTexture('a.png', 0, 0), /descriptor/],
+      [() => b.addTexture(1, 0, 0, 1, 1, { x: 0, y: 0, width: -1, height: 1 }), /negative/],
+      [() => b.addSprites(1, { transforms: [1, 0, 0, 1, 0, 0] }), /Float32Array/],
+      [() => b.addSprites(1, { transforms: new Float32Array(7) }), /need 12 numbers in transforms/],
+      [() => b.addSprites(1, { transforms, tints: new Uint32Array(2) }), /tints/],
+    ]) {
+      assert.throws(call, { code: INVALID, message });
+    }
+    assert.throws(() => b.pushClipRect(0, 0, 1, 1, 1), { code: UNSUPPORTED });
+    for (let i = 0; i < 1024; i++) b.pushOffset(0, 0);
+    assert.throws(() => b.pushOffset(0, 0), { code: LIMIT, message: /pop missing/ });
+  });
+  assertPixels(frame, solid(4, 4, RED));
+});
+
+test('an unknown signal is refused, however it is connected', async (t) => {
+  const { surface } = await open(t);
+  for (const method of ['connect', 'on', 'once', 'addListener', 'prependListener']) {
+    assert.throws(() => surface[method]('resized', () => {}), { code: INVALID, message: /'resize'.*not 'resized'/ });
+  }
+});
+
+test('objects cannot be made with new', () => {
+  for (const Kind of [GL.Display, GL.Surface, GL.Blender, GL.TextureManager]) {
+    assert.throws(() => new Kind({ handle: 1n }), { code: INVALID, message: /not by new/ });
+  }
+});

@@ -1,0 +1,92 @@
+/* Fails each of Relume's own allocations in turn. The linker sends them here. */
+#include "support.h"
+
+#include <stdatomic.h>
+
+/* The allocation that brings it to 0 fails. */
+static atomic_long countdown;
+
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the linker chooses these names
+#define WRAP(name, parameters, arguments)                                                                              \
+    void *__real_##name parameters;                                                                                    \
+    void *__wrap_##name parameters;                                                                                    \
+    void *__wrap_##name parameters                                                                                     \
+    {                                                                                                                  \
+        return --countdown == 0 ? NULL : __real_##name arguments;                                                      \
+    }
+WRAP(malloc, (size_t size), (size))
+WRAP(calloc, (size_t count, size_t size), (count, size))
+WRAP(realloc, (void *block, size_t size), (block, size))
+WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
+
+static RelumeStatus do_a_little_of_everything(Stage *stage)
+{
+    RelumeSource red = {.pixels = &(RelumePixels){(uint8_t[]){255, 0, 0, 255}, 1, 1}};
+    RelumeBytes file;
+    RelumeStatus status = relume_encode_image(red.pixels, RELUME_PNG, 0, &file, NULL);
+    if (status)
+        return status;
+    status = AWAIT(stage, relume_textures_from_bitmap, stage->textures,
+                   &(RelumeSource){.bytes = file.data, .size = file.size}, NULL);
+    relume_free(file.data);
+    if (status)
+        return status;
+    relume_builder_add_texture(stage->builder, stage->result.value.texture, 0, 0);
+
+    RelumeTextureOptions options = {.mipmaps = RELUME_MIPMAPS_ON};
+    if (AWAIT(stage, relume_textures_from_color, stage->textures, 4, 4, 0x0000ffff, &options))
+        return stage->result.error.code;
+    RelumeTextureId id = stage->result.value.texture;
+    if (AWAIT(stage, relume_textures_update, stage->textures, id, &red, &(RelumePoint){0, 0}))
+        return stage->result.error.code;
+    relume_builder_push_opacity(stage->builder, 0.5);
+    relume_builder_add_texture(stage->builder, id, 1, 0);
+    relume_builder_add_texture(stage->builder, id, 1, 0);
+    return stage_draw(stage);
+}
+
+static void fail_each_allocation(const char *name, RelumeBackend backend)
+{
+    long failing = 0;
+    do {
+        countdown = ++failing;
+        Stage stage;
+        RelumeStatus status = stage_open(&stage, name, backend);
+        if (!status)
+            status = do_a_little_of_everything(&stage);
+        if (!status) {
+            const RelumePixels *pixels = &stage.result.value.pixels;
+            assert_int_equal(color_at(pixels, 0, 0), 0xff0000ff);
+            assert_int_equal(color_at(pixels, 1, 0), 0xff000080);
+            assert_int_equal(color_at(pixels, 2, 0), 0x0000ff80);
+            relume_free(pixels->data);
+        } else if (status != RELUME_ERR_OUT_OF_MEMORY) {
+            fail_msg("allocation %ld: %s", failing, stage.result.error.message);
+        }
+        stage_close(&stage);
+    } while (countdown <= 0);
+    assert_true(failing > 40);
+}
+
+static void on_the_cpu_the_result_is_right_or_out_of_memory(void **state)
+{
+    (void)state;
+    fail_each_allocation("headless", RELUME_BACKEND_CPU);
+    fail_each_allocation(NULL, RELUME_BACKEND_CPU);
+}
+
+static void on_vulkan_the_result_is_right_or_out_of_memory(void **state)
+{
+    (void)state;
+    fail_each_allocation(NULL, RELUME_BACKEND_VULKAN);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(on_the_cpu_the_result_is_right_or_out_of_memory),
+        cmocka_unit_test(on_vulkan_the_result_is_right_or_out_of_memory),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,127 @@
+// How Relume gets on with the process around it. Each test runs a program of its own.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { run, script, temporaryFolder } from './support/system.js';
+
+async function assertRuns(t, body, output, { status = 0, ...options } = {}) {
+  const result = await run(t, script(body), options);
+  assert.match(result.output, output);
+  assert.equal(result.status, status, result.output);
+}
+
+test('the tests run under the validation layer', (t) =>
+  assertRuns(
+    t,
+    async (GL) => {
+      const display = await GL.RenderHost.Connect('headless', { backend: 'vulkan' });
+      console.log((await import('node:fs')).readFileSync('/proc/self/maps', 'utf8'));
+      await display.close();
+    },
+    /libVkLayer_khronos_validation/,
+  ));
+
+test('an open display keeps the process alive and its objects open, and closing it lets the process end', (t) =>
+  assertRuns(
+    t,
+    async (GL) => {
+      const weak = new WeakRef(await GL.RenderHost.Connect('headless'));
+      const finish = async () => {
+        globalThis.gc();
+        await weak.deref().close();
+        console.log('closed');
+      };
+      setTimeout(finish, 100).unref();
+    },
+    /^closed\n$/,
+  ));
+
+for (const [ending, status] of [
+  ['exit', 3],
+  ['throw', 1],
+]) {
+  test(`a process may ${ending} in the middle of drawing and recovering`, async (t) => {
+    const body = async (GL, how) => {
+      const display = await GL.RenderHost.Connect('headless', { backend: 'vulkan' });
+      const blender = await (await display.createSurface({ width: 900, height: 900 })).createBlender();
+      for (let i = 0; i < 20; i++) {
+        blender.update(new GL.SceneBuilder().addColor('red').addColor('#0008').build());
+        display.loseContext();
+      }
+      display.connect('context-created', () => {
+        if (how === 'exit') process.exit(3);
+        throw new Error('on purpose');
+      });
+    };
+    const result = await run(t, script(body, ending));
+    assert.equal(result.status, status, result.output);
+    assert.match(result.output, ending === 'exit' ? /^$/ : /on purpose/);
+  });
+}
+
+test("a slot's error is an uncaught exception, and harms nothing else", (t) =>
+  assertRuns(
+    t,
+    async (GL) => {
+      process.on('uncaughtException', (error) => console.log(error.message));
+      const display = await GL.RenderHost.Connect('headless');
+      display.connect('context-lost', () => {
+        throw new Error('from the slot');
+      });
+      await display.loseContext();
+      await display.close();
+      console.log('carried on');
+    },
+    /^from the slot\ncarried on\n$/,
+  ));
+
+test('workers have hosts of their own, and may be terminated with calls pending', (t) =>
+  assertRuns(
+    t,
+    async () => {
+      const [{ Worker }, { once }, { readdirSync, readFileSync }] = await Promise.all(
+        ['node:worker_threads', 'node:events', 'node:fs'].map((name) => import(name)),
+      );
+      const work = async () => {
+        const [GL, { parentPort }] = [await import('relume'), await import('node:worker_threads')];
+        const display = await GL.RenderHost.Connect('headless', { backend: 'cpu' });
+        const blender = await (await display.createSurface({ width: 300, height: 300 })).createBlender();
+        for (;;) {
+          const pixels = await blender.readPixels();
+          GL.encodeImage(pixels, 'png');
+          blender.textures.fromBitmapData(pixels).then((id) => blender.textures.delete(id));
+          parentPort.postMessage(pixels.width);
+        }
+      };
+      for (let round = 0; round < 6; round++) {
+        const workers = [0, 1, 2].map(() => new Worker(`(${work})()`, { eval: true }));
+        await Promise.all(workers.map((worker) => once(worker, 'message').then(() => worker.terminate())));
+      }
+      const names = readdirSync('/proc/self/task').map((id) => readFileSync(`/proc/self/task/${id}/comm`, 'utf8'));
+      console.log(names.filter((name) => name.startsWith('relume')).length, 'threads left');
+    },
+    /^0 threads left\n$/,
+  ));
+
+const tryToConnect = async (GL) => {
+  await GL.RenderHost.Connect().catch((error) => console.log(error.code, error.message));
+};
+
+test('a missing compositor is named, with what to do, and nothing is printed', async (t) => {
+  await assertRuns(t, tryToConnect, /^ERR_NO_DISPLAY .*XDG_RUNTIME_DIR is not set.*'headless'\n$/);
+  const env = { XDG_RUNTIME_DIR: temporaryFolder(t), WAYLAND_DISPLAY: 'absent' };
+  await assertRuns(t, tryToConnect, /^ERR_NO_DISPLAY no compositor at 'absent': No such file.*'headless'\n$/, { env });
+});
+
+test("without a Vulkan driver, 'auto' draws on the CPU and 'vulkan' says what to install", (t) =>
+  assertRuns(
+    t,
+    async (GL) => {
+      console.log((await GL.RenderHost.Connect('headless')).backend);
+      await GL.RenderHost.Connect('headless', { backend: 'vulkan' }).catch((error) =>
+        console.log(error.code, error.message),
+      );
+      GL.RenderHost.Dispose();
+    },
+    /^cpu\nERR_NO_DEVICE .*install a Vulkan driver/,
+    { env: { VK_ICD_FILENAMES: '/dev/null', VK_DRIVER_FILES: '/dev/null' } },
+  ));

@@ -1,0 +1,62 @@
+// Runs the two animate programs, and knows what they should show.
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { FRAMES, HEIGHT, PATCH, WIDTH, writeScene } from '../programs/scene.js';
+import { startSway } from './compositor.js';
+import { decodeElsewhere, withoutColorSpace, writeSamples } from './files.js';
+import { Model } from './model.js';
+import { assertPixels, paint, pixelAt } from './pixels.js';
+import { BUILD, CORPUS, eventually, ROOT, start, temporaryFolder } from './system.js';
+
+export const PROGRAMS = {
+  JavaScript: [process.execPath, join(ROOT, 'tests/programs/animate.js')],
+  C: [join(BUILD, 'tests/animate')],
+};
+
+const REAL_FILES = [
+  'png/basn6a08.png',
+  'jpeg/hopper.jpg',
+  'webp/transparent.webp',
+  'atf/v0-f5-starling.atf',
+  'atf/v1-f3-space.atf',
+];
+
+/** Real files where they are at hand, and the tests' own where not. */
+export async function chooseFiles(t) {
+  if (!existsSync(CORPUS)) return writeSamples(temporaryFolder(t));
+  const describe = async (path) => ({
+    path,
+    pixels: await decodeElsewhere(withoutColorSpace(path.replace(/atf$/, 'expected.png'))),
+  });
+  return Promise.all(REAL_FILES.map((name) => describe(join(CORPUS, name))));
+}
+
+export function modelLastFrame([{ pixels }, ...others]) {
+  const inPatch = (x, y) => Math.min(x, y) >= 4 && Math.max(x, y) < 4 + PATCH.width;
+  const patched = paint(pixels.width, pixels.height, (x, y) =>
+    pixelAt(inPatch(x, y) ? PATCH : pixels, inPatch(x, y) ? 0 : x, inPatch(x, y) ? 0 : y),
+  );
+  const model = new Model(WIDTH, HEIGHT);
+  writeScene(model, [{ pixels: patched }, ...others], FRAMES);
+  return model;
+}
+
+/** Gives a function that plays the animation once, and checks that the screen ends up as the last frame read back. */
+export async function makeStage(t, files) {
+  const sway = await startSway(t, WIDTH, HEIGHT);
+  const out = join(temporaryFolder(t), 'frames');
+  return async (command, backend) => {
+    rmSync(out, { force: true });
+    await eventually(async () => assert.deepEqual(await sway.titles(), []));
+    const program = start(t, [...command, backend, out, ...files.map(({ path }) => path)], { env: sway.env });
+    await program.printed(/shown/);
+    const frames = readFileSync(out);
+    const last = { data: frames.subarray(-WIDTH * HEIGHT * 4), width: WIDTH, height: HEIGHT };
+    await eventually(async () => assertPixels(await sway.screenshot(), last, 0, 'the screen'));
+    program.child.stdin.end();
+    const { status, output } = await program.ended;
+    assert.equal(status, 0, output);
+    return { frames, last, output };
+  };
+}

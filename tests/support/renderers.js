@@ -1,0 +1,32 @@
+// Every back end and instruction set, and a short way to draw on one.
+import * as GL from 'relume';
+
+export const BACKENDS = ['cpu', 'vulkan'];
+
+/** A processor that lacks one of these uses the next narrower. */
+export const INSTRUCTION_SETS = ['portable', 'sse4.1', 'avx2', 'avx512'];
+
+/** Opens a surface that closes with the test. `renderer` is a back end or an instruction set. */
+export async function open(t, renderer = 'cpu', { width = 4, height = 4, socket = 'headless', ...options } = {}) {
+  if (INSTRUCTION_SETS.includes(renderer)) process.env.RELUME_CPU = renderer;
+  const backend = renderer === 'vulkan' ? renderer : 'cpu';
+  const display = await GL.RenderHost.Connect(socket, { backend, threads: options.threads });
+  delete process.env.RELUME_CPU;
+  t.after(() => display.close());
+  const surface = await display.createSurface({ width, height, title: options.title });
+  const blender = await surface.createBlender();
+  const show = (write) => {
+    const builder = new GL.SceneBuilder();
+    write(builder);
+    return blender.update(builder.build());
+  };
+  const draw = async (write) => (await Promise.all([show(write), blender.readPixels()]))[1];
+  return { display, surface, blender, textures: blender.textures, show, draw };
+}
+
+/** A list that fills with the names of the signals as they come. */
+export function record(object, ...names) {
+  const seen = [];
+  for (const name of names) object.connect(name, () => seen.push(name));
+  return seen;
+}

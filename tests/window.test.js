@@ -1,0 +1,161 @@
+// Windows on real compositors, checked by the compositors' own screenshots.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import * as GL from 'relume';
+import { startSway, startWeston } from './support/compositor.js';
+import { assertPixels, BLACK, BLUE, crop, noise, paint, pixelAt, RED, solid } from './support/pixels.js';
+import { BACKENDS, open, record } from './support/renderers.js';
+import { eventually, seededRandom, temporaryFolder } from './support/system.js';
+
+const SIZE = { width: 320, height: 200 };
+const PICTURE = noise(seededRandom(1), SIZE.width, SIZE.height, true);
+
+function shows(compositor, expected) {
+  return eventually(async () => assertPixels(await compositor.screenshot(), expected, 0, 'the screen'));
+}
+
+for (const backend of BACKENDS) {
+  describe(backend, () => {
+    /** A window that is on screen with the picture, over blue. */
+    async function openShown(t, options) {
+      const sway = await startSway(t, SIZE.width, SIZE.height);
+      const window = await open(t, backend, { ...SIZE, socket: sway.socket, ...options });
+      const id = await window.textures.fromBitmapData(PICTURE);
+      await window.show((b) => b.addColor('blue').addTexture(id, 0, 0));
+      await shows(sway, PICTURE);
+      return { sway, id, ...window };
+    }
+
+    test('a window shows its scene under its title, until it is closed', async (t) => {
+      const title = 'Départs — 出発 "$(1)" %s';
+      const { sway, display, surface, blender } = await openShown(t, { title });
+      assert.equal(display.backend, backend);
+      assertPixels(await blender.readPixels(), PICTURE);
+      assert.deepEqual(await sway.titles(), [title]);
+      await surface.close();
+      await eventually(async () => assert.deepEqual(await sway.titles(), []));
+    });
+
+    test('a window has the size that it asks for on weston, and is see-through where nothing is drawn', async (t) => {
+      const weston = await startWeston(t, 400, 300);
+      const { display, surface, textures, show } = await open(t, backend, { ...SIZE, socket: weston.socket });
+      const id = await textures.fromBitmapData(PICTURE);
+      await show((b) => b.addTexture(id, 0, 0).addColor('red'));
+      await display.loseContext();
+      await show((b) => b.addTexture(id, 0, 0, 320, 100, { x: 0, y: 0, width: 320, height: 100 }));
+      await eventually(async () => {
+        const screen = await weston.screenshot();
+        const first = screen.data.findIndex((value, i) => i % 4 < 3 && value) >> 2;
+        const expected = paint(320, 200, (x, y) => (y < 100 ? pixelAt(PICTURE, x, y) : BLACK));
+        assertPixels(crop(screen, first % 400, Math.floor(first / 400), 320, 200), expected);
+      });
+      assert.deepEqual([surface.width, surface.height, surface.scale], [320, 200, 1]);
+    });
+
+    test('a resize is signalled, and the scene is drawn at the new size with no help', async (t) => {
+      const { sway, surface } = await openShown(t);
+      const resized = once(surface, 'resize');
+      await sway.command('output * resolution 401x233');
+      assert.deepEqual(await resized, [{ width: 401, height: 233, scale: 1 }]);
+      assert.deepEqual([surface.width, surface.height], [401, 233]);
+      await shows(
+        sway,
+        paint(401, 233, (x, y) => (x < 320 && y < 200 ? pixelAt(PICTURE, x, y) : BLUE)),
+      );
+    });
+
+    test('a storm of resizes and losses ends on the last size, with no descriptor leaked', async (t) => {
+      const { sway, display, surface, id, show } = await openShown(t);
+      const descriptors = () => readdirSync('/proc/self/fd').length;
+      const before = descriptors();
+      const slot = surface.connect('frame', () => show((b) => b.addTexture(id, 0, 0)));
+      for (let i = 20; i >= 0; i--) {
+        await Promise.all([
+          sway.command(`output * resolution ${320 + i * 7}x${200 + i * 3}`),
+          i % 3 || display.loseContext(),
+        ]);
+      }
+      await shows(sway, PICTURE);
+      surface.disconnect(slot);
+      await eventually(() => assert.equal(descriptors(), before));
+    });
+
+    test('the screen never shows anything but the picture while the context is lost', async (t) => {
+      const { sway, display } = await openShown(t);
+      let done = false;
+      const losing = (async () => {
+        while (!done) await display.loseContext();
+      })();
+      try {
+        for (let i = 0; i < 15; i++) assertPixels(await sway.screenshot(), PICTURE);
+      } finally {
+        done = true;
+        await losing;
+      }
+    });
+
+    test('updating a texture repaints the window', async (t) => {
+      const { sway, textures, id } = await openShown(t);
+      await textures.update(id, solid(320, 200, RED));
+      await shows(sway, solid(320, 200, RED));
+    });
+
+    test('a flood of scenes is thinned out, and the last one is shown', async (t) => {
+      const { sway, show } = await openShown(t);
+      const results = await Promise.all(
+        Array.from({ length: 256 }, (_, i) => show((b) => b.addColor(`rgb(${i} 0 0)`))),
+      );
+      assert.ok(results.some(({ dropped }) => dropped));
+      assert.equal(results.at(-1).dropped, false);
+      await shows(sway, solid(320, 200, RED));
+    });
+
+    test('asking to close a window only tells the application', async (t) => {
+      const { sway, surface } = await openShown(t);
+      await Promise.all([once(surface, 'close-requested'), sway.command('kill')]);
+      assertPixels(await sway.screenshot(), PICTURE);
+    });
+
+    test('a hidden window drops its scenes, holds up no other, and catches up when it is shown', async (t) => {
+      const { sway, display, surface, blender, show } = await openShown(t);
+      await sway.command('workspace 2');
+      await eventually(async () => assert.ok((await show((b) => b.addColor('red'))).dropped));
+      assertPixels(await blender.readPixels(), solid(320, 200, RED));
+      const frames = record(surface, 'frame');
+
+      const other = await (await display.createSurface(SIZE)).createBlender();
+      for (let i = 0; i < 5; i++) {
+        assert.deepEqual(await other.update(new GL.SceneBuilder().addColor('blue').build()), { dropped: false });
+      }
+      await shows(sway, solid(320, 200, BLUE));
+      assert.deepEqual(frames, []);
+      await Promise.all([once(surface, 'frame'), sway.command('workspace 1')]);
+      await shows(sway, solid(320, 200, RED));
+    });
+
+    test('when the compositor dies the application is told, and nothing hangs or is lost', async (t) => {
+      const { sway, display, surface, blender, id, show } = await openShown(t);
+      const seen = record(display, 'disconnected', 'context-lost');
+      surface.connect('frame', () => show((b) => b.addTexture(id, 0, 0)));
+      surface.requestNextFrame();
+      await Promise.all([once(display, 'disconnected'), once(surface, 'frame').then(sway.kill)]);
+      assert.deepEqual(await show((b) => b.addTexture(id, 0, 0)), { dropped: true });
+      assertPixels(await blender.readPixels(), PICTURE);
+      await assert.rejects(display.createSurface(SIZE), { code: 'ERR_NO_DISPLAY' });
+      await display.close();
+      assert.deepEqual(seen, ['disconnected']);
+    });
+  });
+}
+
+test('a socket that is not a compositor is refused', async (t) => {
+  const socket = join(temporaryFolder(t), 'socket');
+  const server = createServer((client) => client.destroy()).listen(socket);
+  t.after(() => server.close());
+  await once(server, 'listening');
+  await assert.rejects(GL.RenderHost.Connect(socket), { code: 'ERR_NO_DISPLAY', message: /hung up/ });
+});
