@@ -6,37 +6,40 @@ import { describe, test } from 'node:test';
 import { chooseFiles, makeStage, PROGRAMS } from './support/animation.js';
 import { needs, temporaryFolder, VKFAULT } from './support/system.js';
 
-describe('the same frames come after a loss at any call', { ...needs(VKFAULT), concurrency: true }, () => {
-  for (const [language, command] of Object.entries(PROGRAMS)) {
-    test(`in ${language}`, async (t) => {
-      const play = await makeStage(t, await chooseFiles(t));
-      const path = join(temporaryFolder(t), 'report.json');
-      const playWith = async (...faults) => {
-        const result = await play(
-          [VKFAULT, '--validate', '--quiet', '--report', path, ...faults, '--', ...command],
-          'vulkan',
-        );
-        const report = JSON.parse(readFileSync(path));
-        const { leaked_images, leaked_buffers, leaked_memory_objects, main_thread_used } = report;
-        assert.deepEqual([leaked_images, leaked_buffers, leaked_memory_objects, main_thread_used], [0, 0, 0, false]);
-        assert.equal(report.devices_destroyed, report.devices_created);
-        assert.doesNotMatch(result.output, /Validation Error/);
-        return { ...result, report };
-      };
+async function sweep(t, command, { headless = false, faults = [] } = {}) {
+  const play = await makeStage(t, await chooseFiles(t), { headless });
+  const path = join(temporaryFolder(t), 'report.json');
+  const playWith = async (...options) => {
+    const result = await play(
+      [VKFAULT, '--validate', '--quiet', '--report', path, ...options, '--', ...command],
+      'vulkan',
+    );
+    const report = JSON.parse(readFileSync(path));
+    const { leaked_images, leaked_buffers, leaked_memory_objects, main_thread_used } = report;
+    assert.deepEqual([leaked_images, leaked_buffers, leaked_memory_objects, main_thread_used], [0, 0, 0, false]);
+    assert.equal(report.devices_destroyed, report.devices_created);
+    assert.doesNotMatch(result.output, /Validation Error/);
+    return { ...result, report };
+  };
 
-      const unharmed = await playWith();
-      let at = 1;
-      for (; ; at++) {
-        // Vulkan lets a wait succeed on a lost device. This variable sweeps that case instead.
-        const waits = process.env.RELUME_TEST_WAITS_SUCCEED ? ['--waits-succeed'] : [];
-        const { frames, output, report } = await playWith('--lose-at', `${at}`, ...waits);
-        if (report.losable_calls < at) break;
-        const events = output.replace('shown: vulkan\n', '');
-        assert.match(events, /^lost: VK_ERROR_DEVICE_LOST in vk\w+\ncreated: vulkan\n$/, `call ${at}:\n${output}`);
-        assert.ok(frames.equals(unharmed.frames), `the frames differ after a loss at call ${at}`);
-      }
-      assert.ok(at > 100, `there were only ${at - 1} losable calls`);
-      t.diagnostic(`${at - 1} losable calls`);
-    });
+  const unharmed = await playWith();
+  let at = 1;
+  for (; ; at++) {
+    const { frames, output, report } = await playWith('--lose-at', `${at}`, ...faults);
+    if (report.losable_calls < at) break;
+    const events = output.replace('shown: vulkan\n', '');
+    assert.match(events, /^lost: VK_ERROR_DEVICE_LOST in vk\w+\ncreated: vulkan\n$/, `call ${at}:\n${output}`);
+    assert.ok(frames.equals(unharmed.frames), `the frames differ after a loss at call ${at}`);
   }
+  assert.ok(at > (headless ? 40 : 100), `there were only ${at - 1} losable calls`);
+  t.diagnostic(`${at - 1} losable calls`);
+}
+
+describe('the same frames come after a loss at any call', { ...needs(VKFAULT), concurrency: 2 }, () => {
+  const faults = ['--waits-succeed'];
+  test('in a window, from JavaScript', (t) => sweep(t, PROGRAMS.JavaScript));
+  test('in a window, from C', (t) => sweep(t, PROGRAMS.C));
+  test('in a window, when waits succeed on the lost device', (t) => sweep(t, PROGRAMS.C, { faults }));
+  test('headless', (t) => sweep(t, PROGRAMS.JavaScript, { headless: true }));
+  test('headless, when waits succeed on the lost device', (t) => sweep(t, PROGRAMS.C, { headless: true, faults }));
 });

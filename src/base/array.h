@@ -12,7 +12,8 @@
 
 /* Makes room for `total` items. False, with the array unchanged, when memory has run out. */
 #define ARRAY_RESERVE(array, total)                                                                                    \
-    ((total) <= (array)->capacity || array_grow(&(array)->items, &(array)->capacity, (total), sizeof *(array)->items))
+    ((total) <= (array)->capacity ||                                                                                   \
+     array_grow(&(array)->items, &(array)->capacity, (total), sizeof(__typeof__(*(array)->items))))
 
 /* A pointer to a new, uninitialised last item, or NULL. */
 #define ARRAY_PUSH(array) (ARRAY_RESERVE((array), (array)->count + 1) ? &(array)->items[(array)->count++] : NULL)

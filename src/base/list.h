@@ -12,8 +12,10 @@ typedef struct {
 } List;
 
 /* The body may remove the link that it is given, and no other. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `link` is being declared
 #define LIST_EACH(link, list)                                                                                          \
     for (Link *link = (list)->first, *link##_next; link && (link##_next = link->next, 1); link = link##_next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void list_append(List *list, Link *link)
 {

@@ -63,11 +63,12 @@ static void arrive(Message *message)
 
 RelumeStatus call_create_on_host(const CallType *type, RelumeHost *host, RelumeCompletion done, Call **call)
 {
-    if (!host)
-        return host_refuse(done, RELUME_ERR_INVALID_ARGUMENT, "the object or host is NULL");
-    *call = calloc(1, type->size);
-    if (!*call)
-        return host_refuse(done, RELUME_ERR_OUT_OF_MEMORY, "out of memory");
+    *call = host ? calloc(1, type->size) : NULL;
+    if (!*call) {
+        RelumeStatus status = host ? RELUME_ERR_OUT_OF_MEMORY : RELUME_ERR_INVALID_ARGUMENT;
+        host_refuse(done, status, host ? "out of memory" : "the object or host is NULL");
+        return status;
+    }
     **call = (Call){.message.handle = arrive, .type = type, .host = host, .done = done};
     (*call)->claims = &(*call)->one_claim;
     if (host->app.disposed && !type->is_close)

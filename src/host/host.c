@@ -116,14 +116,13 @@ RelumeCompletion relume_into(RelumeResult *result)
     return (RelumeCompletion){store_result, result};
 }
 
-RelumeStatus host_refuse(RelumeCompletion done, RelumeStatus status, const char *message)
+void host_refuse(RelumeCompletion done, RelumeStatus status, const char *message)
 {
     if (done.callback == store_result) {
         RelumeResult *result = done.user;
         result->settled = true;
         error_set(&result->error, status, "%s", message);
     }
-    return status;
 }
 
 RelumeStatus relume_await(RelumeHost *host, RelumeResult *result)

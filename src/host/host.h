@@ -39,7 +39,7 @@ struct RelumeHost {
 void host_post(RelumeHost *host, Message *message);
 
 /* For a call that is never queued. A result given to relume_into is settled, so that nobody awaits it for ever. */
-RelumeStatus host_refuse(RelumeCompletion done, RelumeStatus status, const char *message);
+void host_refuse(RelumeCompletion done, RelumeStatus status, const char *message);
 
 /* In render_thread.c. */
 void *render_thread_run(void *argument);

@@ -14,7 +14,6 @@ static void run_slots(RelumeObject *object, const RelumeSignal *signal)
 {
     /* A slot may connect and disconnect others, so find each next one by its id. Ids rise along the array. */
     uint64_t newest = object->host->app.last_slot, last = 0;
-    object_retain(object);
     for (size_t i = 0; i < object->app.slots.count; i++) {
         Slot slot = object->app.slots.items[i];
         if (slot.kind != signal->kind || slot.id <= last || slot.id > newest)
@@ -24,7 +23,6 @@ static void run_slots(RelumeObject *object, const RelumeSignal *signal)
         if (i >= object->app.slots.count || object->app.slots.items[i].id != slot.id)
             i = SIZE_MAX; /* starts again */
     }
-    object_release(object);
 }
 
 static void deliver_signal(Message *message)
@@ -32,7 +30,9 @@ static void deliver_signal(Message *message)
     const RelumeSignal *signal = &((SignalMessage *)message)->signal;
     if (signal->object->type->note)
         signal->object->type->note(signal->object, signal);
-    run_slots(signal->object, signal);
+    /* A slot may dispatch, and so see the object closed. */
+    run_slots(object_retain(signal->object), signal);
+    object_release(signal->object);
     free(message);
 }
 

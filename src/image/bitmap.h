@@ -1,7 +1,7 @@
 /* Pixel buffers in system memory, and their conversion from and to the public RGBA. */
 #pragma once
 
-#include "geometry/geometry.h"
+#include "base/rect.h"
 #include "image/pixel.h"
 
 /* Vector loops may read, and drawing loops rewrite unchanged, this many pixels past the end of a run. */

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/macros.h"
 #include "base/map.h"
 
 #include <math.h>

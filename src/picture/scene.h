@@ -1,7 +1,7 @@
 /* The display list: a run of operations, each a header and the payload of its kind. Pushes and pops are balanced. */
 #pragma once
 
-#include "geometry/geometry.h"
+#include "geometry/matrix.h"
 #include "image/pixel.h"
 
 #include <relume/scene.h>

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* An open push. One that makes a group remembers the enclosing group too. */
@@ -108,6 +109,7 @@ static void push(Walk *walk, const Op *op)
 
 static void pop(Walk *walk)
 {
+    assert(walk->scopes.count > 0 && walk->scopes.items); /* the builder pairs every pop with a push */
     const Scope *scope = &walk->scopes.items[--walk->scopes.count];
     if (scope->group)
         end_group(walk, scope);

@@ -43,17 +43,18 @@ export function modelLastFrame([{ pixels }, ...others]) {
 }
 
 /** Gives a function that plays the animation once, and checks that the screen ends up as the last frame read back. */
-export async function makeStage(t, files) {
-  const sway = await startSway(t, WIDTH, HEIGHT);
+export async function makeStage(t, files, { headless = false } = {}) {
+  const sway = headless ? undefined : await startSway(t, WIDTH, HEIGHT);
+  const env = sway?.env ?? { WAYLAND_DISPLAY: 'headless' };
   const out = join(temporaryFolder(t), 'frames');
   return async (command, backend) => {
     rmSync(out, { force: true });
-    await eventually(async () => assert.deepEqual(await sway.titles(), []));
-    const program = start(t, [...command, backend, out, ...files.map(({ path }) => path)], { env: sway.env });
+    if (sway) await eventually(async () => assert.deepEqual(await sway.titles(), []));
+    const program = start(t, [...command, backend, out, ...files.map(({ path }) => path)], { env });
     await program.printed(/shown/);
     const frames = readFileSync(out);
     const last = { data: frames.subarray(-WIDTH * HEIGHT * 4), width: WIDTH, height: HEIGHT };
-    await eventually(async () => assertPixels(await sway.screenshot(), last, 0, 'the screen'));
+    if (sway) await eventually(async () => assertPixels(await sway.screenshot(), last, 0, 'the screen'));
     program.child.stdin.end();
     const { status, output } = await program.ended;
     assert.equal(status, 0, output);
