@@ -13,4 +13,4 @@ foreach(source IN LISTS tests)
 endforeach()
 
 # This one makes Relume's own allocations fail.
-target_link_options(memory_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
+target_link_options(memory_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -36,7 +36,8 @@ RelumeStatus bitmap_init(Bitmap *bitmap, int64_t width, int64_t height, RelumeEr
     if (status)
         return status;
     size_t area = (size_t)(width * height);
-    Pixel *pixels = aligned_alloc(64, ROUND_UP((area + BITMAP_SLACK) * sizeof(Pixel), 64));
+    /* Not aligned_alloc: glibc cannot reuse such a block for another of its size, so a video would fill the memory. */
+    Pixel *pixels = malloc((area + BITMAP_SLACK) * sizeof(Pixel));
     if (!pixels)
         return FAIL_MEMORY(error);
     memset(pixels + area, 0, BITMAP_SLACK * sizeof(Pixel));

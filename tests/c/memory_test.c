@@ -17,7 +17,6 @@ static atomic_long countdown;
 WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *block, size_t size), (block, size))
-WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
 static RelumeStatus do_a_little_of_everything(Stage *stage)

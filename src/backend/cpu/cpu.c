@@ -12,6 +12,8 @@
 #define BAND_ROWS 32
 #define MAX_BANDS (RELUME_MAX_SIDE / BAND_ROWS)
 
+#define CACHE_LINE 64
+
 /* Waking a worker takes about as long as drawing this many pixels. */
 #define PIXELS_PER_THREAD 100000
 
@@ -33,7 +35,8 @@ typedef struct {
 
 typedef struct {
     Target base;
-    Bitmap bitmap; /* only without an output */
+    Bitmap bitmap; /* only without an output; its rows start on cache lines in `memory` */
+    char memory[];
 } CpuTarget;
 
 static void destroy(Backend *backend)
@@ -48,7 +51,6 @@ static void destroy(Backend *backend)
 static void destroy_target(Backend *backend, Target *target)
 {
     (void)backend;
-    bitmap_finish(&((CpuTarget *)target)->bitmap);
     free(target);
 }
 
@@ -61,19 +63,15 @@ static DrawResult fail_memory(RelumeError *error)
 static DrawResult create_target(Backend *backend, const Target *wanted, Target **made, RelumeError *error)
 {
     (void)backend;
-    CpuTarget *target = calloc(1, sizeof *target);
+    int32_t stride = bitmap_target_stride(wanted->width);
+    size_t size = wanted->output ? 0 : (size_t)stride * (size_t)wanted->height * sizeof(Pixel) + CACHE_LINE;
+    CpuTarget *target = malloc(sizeof *target + size);
     if (!target)
         return fail_memory(error);
-    target->base = *wanted;
-    if (!wanted->output) {
-        int32_t stride = bitmap_target_stride(wanted->width);
-        Pixel *pixels = aligned_alloc(64, (size_t)stride * (size_t)wanted->height * sizeof(Pixel));
-        if (!pixels) {
-            free(target);
-            return fail_memory(error);
-        }
-        target->bitmap = (Bitmap){pixels, wanted->width, wanted->height, stride};
-    }
+    *target = (CpuTarget){.base = *wanted};
+    if (size)
+        target->bitmap =
+            (Bitmap){(Pixel *)ROUND_UP((uintptr_t)target->memory, CACHE_LINE), wanted->width, wanted->height, stride};
     *made = &target->base;
     return DRAW_DONE;
 }
