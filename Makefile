@@ -47,6 +47,7 @@ bench:
 	@scripts/system-packages --install build bench
 	@$(MAKE) all OPTIONS=-DRELUME_BENCH=ON
 	@node build/programs/bench/main.js
+	@node build/programs/bench/streaming.js
 
 lint:
 	@scripts/system-packages --install build test bench lint

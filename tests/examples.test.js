@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { startSway } from './support/compositor.js';
 import { decodeElsewhere, writeSamples } from './support/files.js';
 import { assertPixels, differences } from './support/pixels.js';
-import { BUILD, eventually, run, start, temporaryFolder } from './support/system.js';
+import { BUILD, eventually, ROOT, run, start, temporaryFolder } from './support/system.js';
 
 const DEMO = [process.execPath, join(BUILD, 'programs/examples/demo/main.js')];
 
@@ -53,4 +53,9 @@ test('in a window the demo animates, loses its context and ends when it is close
 test('the slideshow animates its files and ends when it is closed', async (t) => {
   const files = (await writeSamples(temporaryFolder(t))).map(({ path }) => path);
   await assertAnimatesUntilClosed(t, [join(BUILD, 'slideshow'), ...files], /^$/);
+});
+
+test("the README's program animates and ends when it is closed", (t) => {
+  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+  return assertAnimatesUntilClosed(t, [process.execPath, '--input-type=module', '--eval', program], /^$/);
 });
