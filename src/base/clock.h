@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <time.h>
 
-#define MILLISECONDS(count) ((int64_t)(count)*1000000)
+#define MILLISECONDS(count) (INT64_C(1000000) * (count))
 #define NEVER INT64_MAX
 
 static inline int64_t clock_now(void)
