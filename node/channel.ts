@@ -23,15 +23,30 @@ export function call<Result, Value = Result>(
   start: (call: CallNumber) => void,
   wrap?: (value: Value) => Result,
 ): Promise<Result> {
-  return new Promise((resolve, reject) => {
+  let started = false;
+  return new Promise<Result>((resolve, reject) => {
     const number = ++lastCall;
     start(number);
+    started = true;
     pending.set(number, (error, value) => {
       if (error) reject(error);
       else resolve(wrap ? wrap(value as Value) : (value as Result));
     });
     holdEventLoop();
+  }).catch((error: unknown) => {
+    // An error from the render thread has no caller in its stack. Here the engine can name those that await it.
+    if (started) Error.captureStackTrace(error as RelumeError);
+    throw error;
   });
+}
+
+/**
+ * Delivers what was ready at the first step, however much, so that no backlog builds up. A tick queued by a microtask
+ * comes after all microtasks, so the code that awaits a result runs before the next signal.
+ */
+function deliver(most = Infinity): void {
+  const left = Math.min(most, native.dispatchOne()) - 1;
+  if (left > 0) queueMicrotask(() => process.nextTick(deliver, left));
 }
 
 export function receive(handle: Handle, receiver: Receiver): void {
@@ -57,6 +72,7 @@ native.listen(
       });
     }
   },
+  deliver,
 );
 
 // process.exit skips the addon's clean-up, and a driver must not be torn down under a thread that is drawing.

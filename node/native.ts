@@ -1,5 +1,5 @@
 // Loads the addon, and describes it.
-import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
 import type { Pixels } from './check.js';
 import type { RelumeError } from './errors.js';
 
@@ -29,11 +29,14 @@ export type SpriteArray = Float32Array | Uint32Array | undefined;
 
 interface Native {
   readonly maxNesting: number;
-  /** Called once. Neither function may throw. A handle is dead after its 'closed'. */
+  /** Called once. None of the functions may throw. A handle is dead after its 'closed'. */
   listen(
     onResult: (call: CallNumber, error: RelumeError | undefined, value: unknown) => void,
     onSignal: (handle: Handle, name: string, value: unknown) => void,
+    onReady: () => void,
   ): void;
+  /** Delivers the oldest result or signal, and gives how many were ready, counting that one. */
+  dispatchOne(): number;
   /** Whether Node's event loop waits for results and signals. */
   keepAlive(keep: boolean): void;
   dispose(): void;
@@ -66,4 +69,7 @@ interface Native {
   deleteTexture(call: CallNumber, textures: Handle, id: number): void;
 }
 
-export const native = createRequire(import.meta.url)('../build/relume.node') as Native;
+// Unlike require, this gives a module reloader's second copy of the package an addon of its own.
+const addon = { exports: {} as Native };
+process.dlopen(addon, fileURLToPath(new URL('../build/relume.node', import.meta.url)));
+export const native = addon.exports;

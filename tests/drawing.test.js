@@ -30,6 +30,9 @@ for (const renderer of ['vulkan', ...INSTRUCTION_SETS]) {
     draws('a clip ends with its pop', fromRows([BLUE, RED, BLUE]), [], (b) => {
       b.pushClipRect(9, 9, 1, 1).pop().addColor('blue').pushClipRect(1, 0, 1, 1).addColor('red');
     });
+    draws('a sliver of one texel can fill the frame', solid(3, 2, GREEN), [QUARTERS], (b, id) => {
+      b.addTexture(id, 0, 0, 3, 2, { x: 1, y: 0, width: 1e-4, height: 1e-4 });
+    });
     draws('clips intersect', fromRows([CLEAR, RED, CLEAR]), [], (b) => {
       b.pushClipRect(0, 0, 2, 1).pushClipRect(1, 0, 2, 1).addColor('red');
     });

@@ -41,6 +41,16 @@ test('PNG, and WebP at quality 100, are written without loss', async () => {
   }
 });
 
+test('a WebP file of several megabytes loads whole', async (t) => {
+  const { textures } = await open(t);
+  const picture = noise(seededRandom(1), 1500, 1000, true);
+  for (const quality of [99, 100]) {
+    const file = await GL.encodeImage(picture, 'webp', quality);
+    assert.ok(file.length > 2 ** 20);
+    assertPixels(await textures.readPixels(await textures.fromBitmap(file)), await decodeElsewhere(file));
+  }
+});
+
 test('lossy files look like the pixels, and shrink with the quality', async () => {
   const pixels = gradient(128, 128);
   for (const format of ['jpeg', 'webp']) {

@@ -1,12 +1,15 @@
 // Async objects: the order of calls, signals and closing.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import * as GL from 'relume';
 import { assertPixels, BLUE, CLEAR, GREEN, noise, pixelAt, RED, solid } from './support/pixels.js';
 import { open, record } from './support/renderers.js';
-import { seededRandom } from './support/system.js';
+import { seededRandom, temporaryFolder } from './support/system.js';
 
 const CLOSED = { code: 'ERR_CLOSED' };
 
@@ -15,6 +18,11 @@ const SLOW_FILE = await (async () => {
   const tile = noise(seededRandom(1), 4096, 16, true).data;
   return GL.encodeImage({ data: Buffer.alloc(4096 * 4096 * 4, tile), width: 4096, height: 4096 }, 'jpeg', 100);
 })();
+
+/** Lets the render thread work while nothing is delivered. */
+function block(milliseconds) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
 
 /** Gives the names of the promises in the order that they settle. */
 async function settlingOrder(promises) {
@@ -55,15 +63,64 @@ test('calls take effect in order without being awaited', async (t) => {
 test('a slow decode holds up what names its texture, and nothing else', async (t) => {
   const { display, textures, show } = await open(t);
   const other = await (await display.createSurface({ width: 4, height: 4 })).createBlender();
-  const slow = await textures.fromColor(1, 1, 'red');
+  const [slow, beside] = await Promise.all(['red', 'red'].map((color) => textures.fromColor(1, 1, color)));
   const order = await settlingOrder({
     decode: textures.update(slow, SLOW_FILE),
     info: textures.info(slow).then(({ width }) => assert.equal(width, 4096)),
-    scene: show((b) => b.addTexture(slow, 0, 0)),
+    scene: show((b) => b.addTexture(slow, 0, 0).addTexture(beside, 0, 0)),
     'another texture': textures.fromBitmapData(solid(1, 1, RED)),
     'another scene': other.update(new GL.SceneBuilder().addColor('red').build()),
+    'reading the texture beside it': textures.readPixels(beside),
+    'updating that': textures.update(beside, solid(1, 1, BLUE)),
+    'deleting that': textures.delete(beside),
   });
-  assert.deepEqual(order.slice(2), ['decode', 'info', 'scene']);
+  assert.deepEqual(order.slice(5), ['decode', 'info', 'scene']);
+});
+
+test('a small file does not queue behind large ones', async (t) => {
+  const { display, textures } = await open(t);
+  const [path, icon] = [join(temporaryFolder(t), 'large.jpg'), await GL.encodeImage(solid(4, 4, RED), 'png')];
+  writeFileSync(path, SLOW_FILE);
+  const large = Array.from({ length: availableParallelism() + 4 }, () => textures.fromBitmap(path));
+  const first = await Promise.race([
+    Promise.race(large).then(() => 'large'),
+    textures.fromBitmap(icon).then(() => 'small'),
+  ]);
+  await Promise.allSettled([...large, display.close()]);
+  assert.equal(first, 'small');
+});
+
+test('scenes get through although their textures are always being updated', async (t) => {
+  const { textures, show } = await open(t);
+  const id = await textures.fromColor(1, 1, 'red');
+  const calls = [0, 1].flatMap(() => [
+    textures.update(id, SLOW_FILE),
+    ...Array.from({ length: 10 }, () => show((b) => b.addTexture(id, 0, 0))),
+  ]);
+  const results = await Promise.all(calls);
+  assert.equal(results.at(-1).dropped, false);
+  assert.ok(results.slice(1, 11).some(({ dropped }) => !dropped));
+});
+
+test('results are delivered as fast as they come, however many calls a turn of the event loop makes', async (t) => {
+  const { textures } = await open(t);
+  const id = await textures.fromColor(1, 1, 'red');
+  let pending = 0;
+  for (let i = 0; i < 20_000; i++, pending++) textures.info(id).then(() => pending--);
+  let turns = 0;
+  for (; pending; turns++) {
+    block(200);
+    await nextTurn();
+  }
+  assert.ok(turns < 10, `${turns} turns`);
+});
+
+test("an error's stack names the function that awaited it", async (t) => {
+  const { textures } = await open(t);
+  async function askForTrouble() {
+    await textures.info(2 ** 40);
+  }
+  await assert.rejects(askForTrouble(), { stack: /never issued[^]*askForTrouble/ });
 });
 
 test('a newer scene overtakes one that waits for a texture', async (t) => {
@@ -101,15 +158,16 @@ test('a scene does not change with its builder or its arrays, and may be shown a
   }
 });
 
-test('a frame signal follows each update and request, and then the surface goes idle', async (t) => {
+test('a frame signal follows each update, even a refused one, and each request, and then the surface goes idle', async (t) => {
   const { surface, show } = await open(t);
   const times = [];
   surface.connect('frame', (time) => times.push(time));
-  for (const ask of [() => surface.requestNextFrame(), () => show((b) => b.addColor('red'))]) {
+  const refused = () => assert.rejects(show((b) => b.addTexture(2 ** 40, 0, 0)));
+  for (const ask of [() => surface.requestNextFrame(), () => show((b) => b.addColor('red')), refused]) {
     await Promise.all([once(surface, 'frame'), ask()]);
     await sleep(60);
   }
-  assert.equal(times.length, 2);
+  assert.equal(times.length, 3);
   assert.ok(times[1] > times[0] + 50);
 });
 
@@ -156,6 +214,17 @@ test('calls before a close finish, and calls after it fail', async (t) => {
   }
   assertPixels(await drawing, solid(4, 4, RED));
 });
+
+for (const ending of ['surface', 'display', 'Dispose']) {
+  test(`signals that are on their way at a close are not delivered: ${ending}`, async (t) => {
+    const objects = await open(t);
+    const seen = record(objects.surface, 'frame', 'closed');
+    objects.surface.requestNextFrame();
+    block(100);
+    await (ending === 'Dispose' ? GL.RenderHost.Dispose() : objects[ending].close());
+    assert.deepEqual(seen, ['closed']);
+  });
+}
 
 test('a close does not wait for files that are still loading', async (t) => {
   const { display, textures } = await open(t);

@@ -1,7 +1,9 @@
 // How Relume gets on with the process around it. Each test runs a program of its own.
 import assert from 'node:assert/strict';
+import { cpSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { run, script, temporaryFolder } from './support/system.js';
+import { ROOT, run, script, temporaryFolder } from './support/system.js';
 
 async function assertRuns(t, body, output, { status = 0, ...options } = {}) {
   const result = await run(t, script(body), options);
@@ -101,6 +103,22 @@ test('workers have hosts of their own, and may be terminated with calls pending'
     },
     /^0 threads left\n$/,
   ));
+
+test('a second copy of the package, as a module reloader makes, has a host of its own', async (t) => {
+  const folder = temporaryFolder(t);
+  cpSync(join(ROOT, 'dist'), join(folder, 'dist'), { recursive: true });
+  for (const name of ['build', 'package.json']) symlinkSync(join(ROOT, name), join(folder, name));
+  const body = async (GL, path) => {
+    const [first, second] = await Promise.all(
+      [GL, await import(path)].map((each) => each.RenderHost.Connect('headless')),
+    );
+    GL.RenderHost.Dispose();
+    await first.loseContext().catch(({ code }) => console.log(code));
+    await second.loseContext();
+    await second.close();
+  };
+  assert.deepEqual(await run(t, script(body, join(folder, 'dist/index.js'))), { status: 0, output: 'ERR_CLOSED\n' });
+});
 
 const tryToConnect = async (GL) => {
   await GL.RenderHost.Connect().catch((error) => console.log(error.code, error.message));

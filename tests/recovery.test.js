@@ -6,7 +6,7 @@ import { describe, test } from 'node:test';
 import { startSway } from './support/compositor.js';
 import { assertPixels, noise, paint, RED, BLUE } from './support/pixels.js';
 import { BACKENDS, open } from './support/renderers.js';
-import { eventually, needs, script, seededRandom, start, temporaryFolder, VKFAULT } from './support/system.js';
+import { eventually, needs, run, script, seededRandom, start, temporaryFolder, VKFAULT } from './support/system.js';
 
 for (const backend of BACKENDS) {
   test(`loseContext on ${backend} signals the loss, then the new context, and the picture is back`, async (t) => {
@@ -91,6 +91,61 @@ describe('with faults injected from outside', { ...needs(VKFAULT), concurrency: 
     await reaches(/^shown\nlost\nvulkan\n$/);
     assert.equal((await finish()).devices_hung, 1);
   });
+
+  test('Dispose does not wait out the deadline of a device that hangs', async (t) => {
+    const body = async (GL, trigger) => {
+      const [{ writeFileSync: write }, { setTimeout: sleep }] = [
+        await import('node:fs'),
+        await import('node:timers/promises'),
+      ];
+      const display = await GL.RenderHost.Connect('headless', { backend: 'vulkan' });
+      const blender = await (await display.createSurface({ width: 9, height: 9 })).createBlender();
+      write(trigger, '');
+      blender.update(new GL.SceneBuilder().build()).catch(({ code }) => console.log(code));
+      await sleep(500);
+      GL.RenderHost.Dispose();
+    };
+    const [trigger, path] = ['trigger', 'report'].map((name) => join(temporaryFolder(t), name));
+    const command = [VKFAULT, '--quiet', '--report', path, '--hang-file', trigger, '--', ...script(body, trigger)];
+    assert.deepEqual(await run(t, command), { status: 0, output: 'ERR_CLOSED\n' });
+    const { devices_created, devices_hung } = JSON.parse(readFileSync(path));
+    assert.deepEqual([devices_created, devices_hung], [1, 1]); // after the deadline it would have made another
+  });
+
+  test('a loseContext that waits for the GPU ends when the compositor dies', async (t) => {
+    const body = async (GL, trigger) => {
+      const display = await GL.RenderHost.Connect(undefined, { backend: 'vulkan' });
+      display.connect('context-created', ({ backend }) => console.log(backend));
+      (await import('node:fs')).writeFileSync(trigger, '');
+      await display.loseContext();
+      await display.close();
+    };
+    const [sway, trigger] = [await startSway(t, 64, 64), join(temporaryFolder(t), 'trigger')];
+    const program = start(t, [VKFAULT, '--quiet', '--gone-file', trigger, '--', ...script(body, trigger)], sway);
+    await program.printed(/cpu/);
+    await sway.kill();
+    assert.deepEqual(await program.ended, { status: 0, output: 'cpu\n' });
+  });
+
+  for (const meanwhile of ['drawing', 'idle']) {
+    test(`the layers of groups that are gone leave the device while it is ${meanwhile}`, async (t) => {
+      const body = async (GL, how) => {
+        const display = await GL.RenderHost.Connect('headless', { backend: 'vulkan' });
+        display.connect('context-lost', ({ reason }) => console.log(reason));
+        const blender = await (await display.createSurface({ width: 512, height: 512 })).createBlender();
+        const builder = new GL.SceneBuilder();
+        for (let i = 0; i < 60; i++) builder.pushOpacity(0.9).addColor('#f008');
+        await blender.update(builder.build());
+        if (how === 'idle') await new Promise((resolve) => setTimeout(resolve, 3500));
+        else for (let i = 0; i < 250; i++) await blender.update(builder.build());
+        const id = await blender.textures.fromBitmapData({ data: new Uint8Array(32 << 20), width: 4096, height: 2048 });
+        await blender.update(builder.addTexture(id, 0, 0).build());
+        await display.close();
+      };
+      const command = [VKFAULT, '--quiet', '--memory-cap', '80', '--', ...script(body, meanwhile)];
+      assert.deepEqual(await run(t, command), { status: 0, output: '' });
+    });
+  }
 
   test('a device with no memory to spare leaves the drawing to the CPU', async (t) => {
     const { reaches, finish } = await startStill(t, '--memory-cap', '1');

@@ -9,7 +9,7 @@ import * as GL from 'relume';
 import { startSway, startWeston } from './support/compositor.js';
 import { assertPixels, BLACK, BLUE, crop, noise, paint, pixelAt, RED, solid } from './support/pixels.js';
 import { BACKENDS, open, record } from './support/renderers.js';
-import { eventually, seededRandom, temporaryFolder } from './support/system.js';
+import { eventually, run, script, seededRandom, temporaryFolder } from './support/system.js';
 
 const SIZE = { width: 320, height: 200 };
 const PICTURE = noise(seededRandom(1), SIZE.width, SIZE.height, true);
@@ -102,6 +102,25 @@ for (const backend of BACKENDS) {
       const { sway, textures, id } = await openShown(t);
       await textures.update(id, solid(320, 200, RED));
       await shows(sway, solid(320, 200, RED));
+    });
+
+    test('an animation that updates a texture before each scene spends one refresh on the two', async (t) => {
+      const animate = async ({ RenderHost, SceneBuilder }, options) => {
+        const display = await RenderHost.Connect(undefined, options);
+        const surface = await display.createSurface({ width: 64, height: 64 });
+        const blender = await surface.createBlender();
+        const id = await blender.textures.fromColor(1, 1, 'red');
+        for (let frame = 0; frame < 40; frame++) {
+          await blender.textures.update(id, { data: Uint8Array.of(frame, 0, 0, 255), width: 1, height: 1 });
+          blender.update(new SceneBuilder().addTexture(id, frame, 0).build());
+          await new Promise((resolve) => surface.once('frame', resolve));
+        }
+        await display.close();
+      };
+      const { env } = await startSway(t, 64, 64);
+      const { output } = await run(t, script(animate, { backend }), { env: { ...env, WAYLAND_DEBUG: 'client' } });
+      const buffers = output.match(/\.attach\(/g).length;
+      assert.ok(buffers >= 40 && buffers < 60, `${buffers} buffers for 40 scenes`);
     });
 
     test('a flood of scenes is thinned out, and the last one is shown', async (t) => {

@@ -130,8 +130,8 @@ RELUME_API int relume_host_fd(const RelumeHost *host);
 /* Runs the completions and signals that are ready. Never blocks. */
 RELUME_API void relume_host_dispatch(RelumeHost *host);
 
-/* Runs the oldest of them, if there is one. */
-RELUME_API void relume_host_dispatch_one(RelumeHost *host);
+/* Runs the oldest of them, if there is one, and returns how many were ready, counting that one. */
+RELUME_API size_t relume_host_dispatch_one(RelumeHost *host);
 
 /* A completion that clears `*result` now and stores into it later. */
 RELUME_API RelumeCompletion relume_into(RelumeResult *result);
@@ -145,7 +145,8 @@ RELUME_API void relume_object_disconnect(RelumeObject *object, uint64_t slot);
 
 /*
  * Closes the children and then the object, after the calls already made on them. Only textures still loading and a
- * rehearsed loss still waiting for its GPU are cut short, with RELUME_ERR_CLOSED. Closing twice is harmless.
+ * rehearsed loss still waiting for its GPU are cut short, with RELUME_ERR_CLOSED. From this call on their only signals
+ * are CLOSED and TEXTURE_DELETED. Closing twice is harmless.
  */
 RELUME_API RelumeStatus relume_object_close(RelumeObject *object, RelumeCompletion done);
 

@@ -5,15 +5,23 @@
 
 static void wake(void *user)
 {
-    napi_call_threadsafe_function(((Addon *)user)->wake, NULL, napi_tsfn_nonblocking);
+    Addon *addon = user;
+    if (!atomic_exchange(&addon->woken, true))
+        napi_call_threadsafe_function(addon->wake, NULL, napi_tsfn_nonblocking);
 }
 
-/* One at a time, so that the code that awaits a result runs before the next signal comes. */
-static void dispatch_one(napi_env env, napi_value function, void *context, void *data)
+static void on_woken(napi_env env, napi_value function, void *context, void *data)
 {
-    (void)function, (void)data;
-    if (env)
-        relume_host_dispatch_one(((Addon *)context)->host);
+    (void)data;
+    if (!env)
+        return;
+    atomic_exchange(&((Addon *)context)->woken, false);
+    napi_call_function(env, function, function, 0, NULL, NULL);
+}
+
+static napi_value dispatch_one(napi_env env, napi_callback_info info)
+{
+    return make_number(env, (double)relume_host_dispatch_one(get_arguments(env, info).addon->host));
 }
 
 static void dispose_host(Addon *addon)
@@ -35,10 +43,13 @@ static napi_value listen(napi_env env, napi_callback_info info)
 {
     Arguments arguments = get_arguments(env, info);
     Addon *addon = arguments.addon;
+    static const RelumeError twice = {RELUME_ERR_UNSUPPORTED, "a part of Relume was loaded again; reload all of it"};
+    if (addon->wake)
+        return throw_error(env, &twice);
     napi_create_reference(env, arguments.values[0], 1, &addon->on_result);
     napi_create_reference(env, arguments.values[1], 1, &addon->on_signal);
-    if (napi_create_threadsafe_function(env, NULL, NULL, make_string(env, "relume"), 0, 1, NULL, NULL, addon,
-                                        dispatch_one, &addon->wake) != napi_ok)
+    if (napi_create_threadsafe_function(env, arguments.values[2], NULL, make_string(env, "relume"), 0, 1, NULL, NULL,
+                                        addon, on_woken, &addon->wake) != napi_ok)
         return throw_error(env, &out_of_memory);
     napi_unref_threadsafe_function(env, addon->wake);
     /* Hooks run last to first, so the render thread ends before the function that it wakes us with. */
@@ -103,6 +114,7 @@ NAPI_MODULE_INIT()
     addon->builder = relume_builder_create();
     napi_set_instance_data(env, addon, free_addon, NULL);
     export_function(env, exports, "listen", listen);
+    export_function(env, exports, "dispatchOne", dispatch_one);
     export_function(env, exports, "keepAlive", keep_alive);
     export_function(env, exports, "connect", connect_display);
     export_function(env, exports, "dispose", dispose);

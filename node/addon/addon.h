@@ -7,6 +7,7 @@
 #include <relume/relume.h>
 
 #include <node_api.h>
+#include <stdatomic.h>
 
 #define MAX_ARGUMENTS 8
 
@@ -16,6 +17,7 @@ typedef struct {
     RelumeHost *host; /* from the first connect until a dispose */
     RelumeBuilder *builder;
     napi_threadsafe_function wake;
+    atomic_bool woken; /* and JavaScript has yet to hear of it */
     napi_ref on_result, on_signal;
     bool ending; /* JavaScript can no longer be called */
 } Addon;

@@ -1,8 +1,10 @@
-/* Starting the library's own threads. */
+/* Starting the library's own threads, and interrupting them. */
 #include "base/thread.h"
 
 #include <sched.h>
 #include <signal.h>
+
+static _Thread_local const atomic_bool *watched;
 
 bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
 {
@@ -19,6 +21,18 @@ bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), voi
     if (started)
         pthread_setname_np(*thread, name);
     return started;
+}
+
+const atomic_bool *thread_watch(const atomic_bool *flag)
+{
+    const atomic_bool *before = watched;
+    watched = flag;
+    return before;
+}
+
+bool thread_is_interrupted(void)
+{
+    return watched && *watched;
 }
 
 int thread_core_count(void)

@@ -2,12 +2,15 @@
 #include "host/surface.h"
 #include "host/textures.h"
 
+/* Scenes wait side by side for textures that are being updated. More than these would only take up memory. */
+#define MAX_WAITING_SCENES 4
+
 struct RelumeBlender {
     RelumeObject object;
     RelumeTextures *textures;
 
     struct {
-        List claims;
+        List claims;     /* updates share it, and a read has it alone */
         Binding *latest; /* of the last update to arrive, which may still be waiting for a texture */
     } render;
 };
@@ -56,7 +59,7 @@ static void open_blender(Call *call)
 /* The surface's blender may be closing, and only waiting for its earlier calls. */
 static void arrive_create(Call *call)
 {
-    call_claim(call, &call->object->render.child_closes);
+    call_claim(call, &call->object->render.child_closes, CLAIM_ALONE);
     call_then(call, open_blender);
 }
 
@@ -91,12 +94,12 @@ static void clean_up(Call *call)
 }
 
 /* Gets in line for the blender and for each texture of the call's binding. */
-static void claim_scene(Call *call, CallStep *next)
+static void claim_scene(Call *call, ClaimMode on_blender, ClaimMode on_textures, CallStep *next)
 {
     const Binding *binding = ((SceneCall *)call)->binding;
-    call_claim(call, &((RelumeBlender *)call->object)->render.claims);
+    call_claim(call, &((RelumeBlender *)call->object)->render.claims, on_blender);
     for (size_t i = 0; binding && i < binding->count; i++)
-        call_claim(call, &binding->textures[i]->claims);
+        call_claim(call, &binding->textures[i]->claims, on_textures);
     call_then(call, next);
 }
 
@@ -109,10 +112,30 @@ static bool reserve_claims(Call *call)
     return false;
 }
 
+static void drop(Call *update)
+{
+    update->result.value.dropped = true;
+    call_finish(update);
+}
+
+/* Whichever update has its textures first is shown, and overtakes those before it. */
 static void show(Call *call)
 {
+    const List *line = &((RelumeBlender *)call->object)->render.claims;
+    while (claim_at(line->first)->call != call)
+        drop(claim_at(line->first)->call);
     call_release_claims(call);
     surface_show(surface_of(call->object), binding_retain(((SceneCall *)call)->binding), call);
+}
+
+/* The newest gives way. If the oldest did, textures that are updated out of step would let none through. */
+static void make_room(const List *line)
+{
+    int waiting = 0;
+    for (Link *link = line->last; link && claim_at(link)->mode == CLAIM_SHARED; link = link->previous)
+        waiting++;
+    if (waiting == MAX_WAITING_SCENES)
+        drop(claim_at(line->last)->call);
 }
 
 static void arrive_update(Call *call)
@@ -123,19 +146,14 @@ static void arrive_update(Call *call)
     const TextureManager *manager =
         blender->textures->object.render.closing ? &none : &blender->textures->render.manager;
     if (binding_create(update->scene, manager, &update->binding, &call->result.error) || !reserve_claims(call)) {
+        surface_of(call->object)->render.frame_wanted = true; /* one bad scene must not end an animation */
         call_finish(call);
         return;
     }
-    /* It overtakes an update that is still waiting for a texture, unless a read in between needs that one. */
-    Link *last = blender->render.claims.last;
-    Call *previous = last ? CONTAINER_OF(last, Claim, link)->call : NULL;
-    if (previous && previous->type == call->type) {
-        previous->result.value.dropped = true;
-        call_finish(previous);
-    }
+    make_room(&blender->render.claims);
     binding_release(blender->render.latest);
     blender->render.latest = binding_retain(update->binding);
-    claim_scene(call, show);
+    claim_scene(call, CLAIM_SHARED, CLAIM_PASSING, show);
 }
 
 RelumeStatus relume_blender_update(RelumeBlender *blender, RelumeScene *scene, RelumeCompletion done)
@@ -168,7 +186,7 @@ static void arrive_read(Call *call)
 {
     ((SceneCall *)call)->binding = binding_retain(((RelumeBlender *)call->object)->render.latest);
     if (reserve_claims(call))
-        claim_scene(call, read_shown);
+        claim_scene(call, CLAIM_ALONE, CLAIM_SHARED, read_shown);
     else
         call_finish(call);
 }

@@ -1,6 +1,8 @@
 /* The life of an async call. */
 #include "host/call.h"
 
+#include "base/thread.h"
+
 #include <stdlib.h>
 
 static void fail_closed(Call *call)
@@ -57,7 +59,12 @@ static void arrive(Message *message)
     call->attached = !call->type->is_close;
     for (RelumeObject *object = call->object; call->attached && object; object = object->parent)
         object->render.busy++;
-    call->type->arrive(call);
+    if (host->interrupted && !call->type->is_close) {
+        fail_closed(call);
+        call_finish(call);
+    } else {
+        call->type->arrive(call);
+    }
     call_run_ready(host);
 }
 
@@ -148,22 +155,42 @@ bool call_reserve_claims(Call *call, size_t count)
     return claims;
 }
 
-void call_claim(Call *call, List *line)
+static bool may_grant(const Claim *claim)
+{
+    const Claim *before = claim_at(claim->link.previous);
+    return !before || (before->granted && before->mode == CLAIM_SHARED && claim->mode != CLAIM_ALONE);
+}
+
+static void grant_from(Claim *claim)
+{
+    for (Claim *next; claim && !claim->granted && may_grant(claim); claim = next) {
+        next = claim_at(claim->link.next);
+        claim->granted = true;
+        if (claim->mode == CLAIM_PASSING) {
+            list_remove(claim->line, &claim->link);
+            claim->line = NULL;
+        }
+        unblock(claim->call);
+    }
+}
+
+void call_claim(Call *call, List *line, ClaimMode mode)
 {
     Claim *claim = &call->claims[call->claim_count++];
-    *claim = (Claim){.line = line, .call = call};
-    call->blockers += line->first != NULL;
+    *claim = (Claim){.line = line, .call = call, .mode = mode};
+    call->blockers++;
     list_append(line, &claim->link);
+    grant_from(claim);
 }
 
 void call_release_claims(Call *call)
 {
     for (; call->claim_count; call->claim_count--) {
         Claim *claim = &call->claims[call->claim_count - 1];
-        bool was_first = claim->line->first == &claim->link;
-        list_remove(claim->line, &claim->link);
-        if (was_first && claim->line->first)
-            unblock(CONTAINER_OF(claim->line->first, Claim, link)->call);
+        if (claim->line) {
+            list_remove(claim->line, &claim->link);
+            grant_from(claim_at(claim->link.next));
+        }
     }
 }
 
@@ -176,6 +203,8 @@ static void end_job(Message *message)
         fail_closed(call);
         call_finish(call);
     } else {
+        if (call->move_to)
+            call_start_job(call, call->move_to, call->work);
         unblock(call);
     }
     call_run_ready(host);
@@ -184,7 +213,9 @@ static void end_job(Message *message)
 static void run_job(Job *job)
 {
     Call *call = CONTAINER_OF(job, Call, job);
+    const atomic_bool *before = thread_watch(&call->cancelled);
     call->work(call);
+    thread_watch(before);
     call->message.handle = end_job;
     mailbox_post(&call->host->inbox, &call->message);
 }
@@ -194,6 +225,7 @@ void call_start_job(Call *call, Pool *pool, CallStep *work)
     call->blockers++;
     call->pool = pool;
     call->work = work;
+    call->move_to = NULL;
     call->job.run = run_job;
     pool_submit(pool, &call->job);
 }

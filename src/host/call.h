@@ -2,8 +2,8 @@
  * An async call, from the application's thread to the render thread and back.
  *
  * Calls arrive in the order they were made. On arrival a call claims what it uses, and it takes its next step only
- * when it is first in line for each claim and its job, if any, is over. So calls keep their order on each texture and
- * blender, and wait for nothing else.
+ * when each claim is granted and its job, if any, is over. So calls keep their order on each texture and blender, and
+ * wait for nothing else.
  */
 #pragma once
 
@@ -24,12 +24,25 @@ typedef struct {
     bool is_close;
 } CallType;
 
+typedef enum {
+    CLAIM_ALONE,   /* waits for all before it, and holds up all after it */
+    CLAIM_SHARED,  /* waits for, and holds up, only those that must be alone */
+    CLAIM_PASSING, /* waits like a shared claim, then leaves the line and holds up nothing */
+} ClaimMode;
+
 /* A place in the line for one resource. */
 typedef struct {
     Link link;
-    List *line;
+    List *line; /* NULL once it has passed */
     Call *call;
+    ClaimMode mode;
+    bool granted;
 } Claim;
+
+static inline Claim *claim_at(Link *link)
+{
+    return link ? CONTAINER_OF(link, Claim, link) : NULL;
+}
 
 struct Call {
     Message message;
@@ -44,8 +57,8 @@ struct Call {
     Link link;    /* among the host's calls */
     Link waiting; /* in `list`: the host's ready calls, or wherever it is parked */
     List *list;
-    bool attached; /* it counts towards its objects' `busy` */
-    bool cancelled;
+    bool attached;         /* it counts towards its objects' `busy` */
+    atomic_bool cancelled; /* which interrupts its job */
     CallStep *next;
     size_t blockers;
     Claim *claims, one_claim;
@@ -54,6 +67,7 @@ struct Call {
     Job job;
     Pool *pool; /* while the job is out */
     CallStep *work;
+    Pool *move_to; /* the work sets it, to be run again there */
 };
 
 /*
@@ -76,7 +90,7 @@ static inline bool call_failed(const Call *call)
 
 /* Makes room for claims beyond the first, before any is made. */
 bool call_reserve_claims(Call *call, size_t count);
-void call_claim(Call *call, List *line);
+void call_claim(Call *call, List *line, ClaimMode mode);
 void call_release_claims(Call *call);
 
 /* Runs `work` on a worker. It may set the result; if it sets an error, that finishes the call when its turn comes. */

@@ -4,6 +4,7 @@
 #include "backend/cpu/cpu.h"
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/thread.h"
 
 /* So many devices in a row may die without finishing a frame before the CPU takes over. */
 #define PATIENCE 3
@@ -87,7 +88,7 @@ void context_replace(Context *context, bool faulty)
 {
     if (context->backend == context->cpu)
         return;
-    if (faulty && context->failures + 1 >= PATIENCE) {
+    if ((faulty && context->failures + 1 >= PATIENCE) || thread_is_interrupted()) {
         context_fall_back(context);
         return;
     }

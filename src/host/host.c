@@ -7,13 +7,14 @@
 
 #include <stdlib.h>
 
-/* Decoders outnumber the cores, so that a small file need not wait for a few large ones. */
+/* Decoders outnumber the cores, so that a large file need not wait for a few huge ones. */
 #define SPARE_DECODERS 2
 
 static void destroy(RelumeHost *host)
 {
     object_free_all(host);
-    pool_destroy(host->decoders);
+    pool_destroy(host->large_decoders);
+    pool_destroy(host->small_decoders);
     pool_destroy(host->workers);
     mailbox_finish(&host->inbox);
     mailbox_finish(&host->outbox);
@@ -31,11 +32,12 @@ RelumeHost *relume_host_create(const RelumeHostOptions *options, RelumeError *er
     host->options = options ? *options : (RelumeHostOptions){0};
     host->cores = thread_core_count();
     host->workers = pool_create("relume-worker", host->cores);
-    host->decoders = pool_create("relume-decoder", host->cores + SPARE_DECODERS);
+    host->small_decoders = pool_create("relume-decoder", host->cores);
+    host->large_decoders = pool_create("relume-decoder", host->cores + SPARE_DECODERS);
     host->stop.handle = render_thread_stop;
     bool has_inbox = mailbox_init(&host->inbox), has_outbox = mailbox_init(&host->outbox);
-    if (has_inbox && has_outbox && host->workers && host->decoders && ARRAY_RESERVE(&host->render.polled, 1) &&
-        thread_start(&host->thread, "relume-render", render_thread_run, host))
+    if (has_inbox && has_outbox && host->workers && host->small_decoders && host->large_decoders &&
+        ARRAY_RESERVE(&host->render.polled, 1) && thread_start(&host->thread, "relume-render", render_thread_run, host))
         return host;
     error_set(error, RELUME_ERR_OUT_OF_MEMORY,
               "cannot start the render thread: no memory, threads or descriptors left");
@@ -70,7 +72,7 @@ void relume_host_dispose(RelumeHost *host)
 {
     if (!host || host->app.disposed)
         return;
-    host->app.disposed = true;
+    host->app.disposed = host->interrupted = true;
     mailbox_post(&host->inbox, &host->stop);
     pthread_join(host->thread, NULL);
     host->app.depth++;
@@ -97,10 +99,12 @@ void relume_host_dispatch(RelumeHost *host)
         dispatch(host, mailbox_count(&host->outbox));
 }
 
-void relume_host_dispatch_one(RelumeHost *host)
+size_t relume_host_dispatch_one(RelumeHost *host)
 {
-    if (host)
+    size_t ready = host ? mailbox_count(&host->outbox) : 0;
+    if (ready)
         dispatch(host, 1);
+    return ready;
 }
 
 static void store_result(const RelumeResult *result, void *into)

@@ -8,15 +8,17 @@
 #include <relume/host.h>
 
 #include <poll.h>
+#include <stdatomic.h>
 
 struct RelumeHost {
     RelumeHostOptions options;
     Mailbox inbox, outbox; /* to and from the render thread */
-    /* Files queue for `decoders`, so that a hundred of them hold up neither a frame nor a change of pixels. */
-    Pool *workers, *decoders;
+    /* Apart, so that a hundred photographs hold up neither a frame, nor a change of pixels, nor an icon. */
+    Pool *workers, *small_decoders, *large_decoders;
     int cores;
     pthread_t thread;
     Message stop;
+    atomic_bool interrupted; /* the stop is on its way, so the render thread cuts short what it can */
 
     struct {
         List objects; /* every handle */

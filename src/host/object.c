@@ -10,6 +10,12 @@ typedef struct {
     char text[];
 } SignalMessage;
 
+/* The other signals invite calls, which would fail once close has been called, even by the slot before. */
+static bool is_heard(const RelumeObject *object, RelumeSignalKind kind)
+{
+    return kind == RELUME_SIGNAL_CLOSED || kind == RELUME_SIGNAL_TEXTURE_DELETED || !object_is_closed(object);
+}
+
 static void run_slots(RelumeObject *object, const RelumeSignal *signal)
 {
     /* A slot may connect and disconnect others, so find each next one by its id. Ids rise along the array. */
@@ -18,6 +24,8 @@ static void run_slots(RelumeObject *object, const RelumeSignal *signal)
         Slot slot = object->app.slots.items[i];
         if (slot.kind != signal->kind || slot.id <= last || slot.id > newest)
             continue;
+        if (!is_heard(object, signal->kind))
+            return;
         last = slot.id;
         slot.function(signal, slot.user);
         if (i >= object->app.slots.count || object->app.slots.items[i].id != slot.id)

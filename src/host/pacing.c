@@ -15,7 +15,7 @@ static void finish_update(RelumeSurface *surface, bool dropped)
     call->result.value.dropped = dropped;
     if (!dropped)
         call->result.error = surface->render.failure;
-    surface->render.frame_wanted = true;
+    surface->render.frame_wanted = surface->render.animating = true;
     call_finish(call);
 }
 
@@ -29,6 +29,7 @@ void surface_show(RelumeSurface *surface, Binding *binding, Call *update)
     if (update) {
         surface->render.has_picture = true;
         surface->render.updated_at = clock_now();
+        surface->render.retry_at = 0;
         call_park(update, &surface->render.updates);
     }
     surface->render.dirty = surface->render.has_picture;
@@ -36,7 +37,10 @@ void surface_show(RelumeSurface *surface, Binding *binding, Call *update)
 
 static void emit_frame(RelumeSurface *surface)
 {
-    surface->render.frame_wanted = false;
+    /* Repainting the old scene for a texture's sake would use up the refresh that the next scene needs. */
+    if (surface->render.animating && !surface->render.updates.first)
+        surface->render.retry_at = clock_now() + FRAME_INTERVAL;
+    surface->render.frame_wanted = surface->render.animating = false;
     surface->render.frame_at = 0;
     object_emit(&surface->object,
                 (RelumeSignal){.kind = RELUME_SIGNAL_FRAME, .value.time_ms = (double)clock_now() / 1e6});

@@ -2,6 +2,7 @@
 #include "host/surface.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
 
 #include <stdlib.h>
 
@@ -66,7 +67,7 @@ bool surface_restore(RelumeSurface *surface, RelumeError *cause)
     Window *window = surface->render.window;
     for (int attempt = 0; attempt < MAX_STALE_TARGETS; attempt++) {
         surface_refresh(surface);
-        if (!surface->render.dirty || platform->disconnected || window->unconfigured)
+        if (!surface->render.dirty || platform->disconnected || window->unconfigured || thread_is_interrupted())
             return true;
         DrawResult result = draw_into(surface, &surface->render.target, window->output, cause);
         if (result == DRAW_LOST)
@@ -100,6 +101,10 @@ static DrawResult try_read(RelumeSurface *surface, Bitmap *bitmap, RelumeError *
         return DRAW_LOST;
     surface_refresh(surface);
     bitmap_finish(bitmap);
+    if (thread_is_interrupted()) {
+        error_set(error, RELUME_ERR_CLOSED, "the blender is closed");
+        return DRAW_FAILED;
+    }
     if (bitmap_init(bitmap, surface->render.size.width, surface->render.size.height, error))
         return DRAW_FAILED;
 

@@ -2,6 +2,7 @@
 #include "host/display.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
 #include "host/call.h"
 #include "host/surface.h"
 
@@ -48,6 +49,12 @@ void display_recover(RelumeDisplay *display, const RelumeError *cause)
     recover(display, *cause, true);
 }
 
+static void finish_rehearsals(RelumeDisplay *display)
+{
+    LIST_EACH(link, &display->render.rehearsals)
+        call_finish(CONTAINER_OF(link, Call, waiting));
+}
+
 /* The application hears of the new device only once it has drawn. */
 static void return_to_gpu(RelumeDisplay *display)
 {
@@ -65,15 +72,16 @@ static void return_to_gpu(RelumeDisplay *display)
         return;
     }
     announce(display);
-    LIST_EACH(link, &display->render.rehearsals)
-        call_finish(CONTAINER_OF(link, Call, waiting));
+    finish_rehearsals(display);
 }
 
 int64_t display_watch_gpu(RelumeDisplay *display)
 {
     Context *context = &display->render.context;
-    if (display->render.platform->disconnected || display->object.render.closing)
+    if (display->render.platform->disconnected || display->object.render.closing || thread_is_interrupted()) {
+        finish_rehearsals(display); /* there will be no more drawing for them to wait for */
         return NEVER;
+    }
     if (clock_now() >= context->retry_at)
         return_to_gpu(display);
 

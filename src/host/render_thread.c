@@ -1,5 +1,6 @@
 /* The render thread's loop: take calls, draw what is due, and sleep until something happens. */
 #include "base/clock.h"
+#include "base/thread.h"
 #include "host/call.h"
 #include "host/display.h"
 
@@ -58,6 +59,7 @@ static void shut_down(RelumeHost *host)
 void *render_thread_run(void *argument)
 {
     RelumeHost *host = argument;
+    thread_watch(&host->interrupted);
     for (take_messages(host); !host->render.stopping; take_messages(host)) {
         int64_t deadline = NEVER;
         LIST_EACH(link, &host->render.displays) {

@@ -23,11 +23,12 @@ struct RelumeSurface {
         bool has_picture;      /* there has been a scene; before that the window is not on screen */
         bool dirty;            /* the target lacks the picture */
         uint64_t changes_seen; /* on the display's count of texture changes */
-        int64_t retry_at;      /* after the window had no free buffer */
+        int64_t retry_at;      /* it is not drawn before then, unless a new scene comes */
         RelumeError failure;   /* of the last drawing */
 
         List updates; /* the call whose scene is shown and not yet drawn, if any */
         int64_t updated_at;
+        bool animating;    /* the frame signal that is owed follows a scene, and so will probably bring another */
         bool frame_wanted; /* a frame signal is owed */
         int64_t frame_at;  /* when it is due, where no compositor says so; otherwise 0 */
     } render;

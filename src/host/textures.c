@@ -51,14 +51,17 @@ static void clean_up(Call *call)
 static void load(Call *call)
 {
     TextureCall *own = (TextureCall *)call;
-    source_load(&own->source, &own->options, own->expand, &own->content, &call->result.error);
+    if (call->pool == call->host->small_decoders && source_is_large(&own->source))
+        call->move_to = call->host->large_decoders;
+    else
+        source_load(&own->source, &own->options, own->expand, &own->content, &call->result.error);
 }
 
 static void start_loading(Call *call)
 {
     TextureCall *own = (TextureCall *)call;
     own->expand = own->partial || !textures_of(call)->render.display->render.context.backend->samples_blocks;
-    call_start_job(call, own->source.rgba.pixels ? call->host->workers : call->host->decoders, load);
+    call_start_job(call, own->source.rgba.pixels ? call->host->workers : call->host->small_decoders, load);
 }
 
 static void issue_descriptor(Call *call)
@@ -135,7 +138,7 @@ RelumeStatus relume_textures_from_color(RelumeTextures *textures, int32_t width,
 }
 
 /* Looks the descriptor up and gets in line for its texture, or else finishes the call. */
-static Texture *claim_texture(Call *call)
+static Texture *claim_texture(Call *call, ClaimMode mode)
 {
     TextureCall *own = (TextureCall *)call;
     Texture *texture;
@@ -144,7 +147,7 @@ static Texture *claim_texture(Call *call)
         return NULL;
     }
     own->texture = texture_retain(texture);
-    call_claim(call, &texture->claims);
+    call_claim(call, &texture->claims, mode);
     return texture;
 }
 
@@ -193,7 +196,7 @@ static void patch(Call *call)
 static void arrive_update(Call *call)
 {
     TextureCall *own = (TextureCall *)call;
-    const Texture *texture = claim_texture(call);
+    const Texture *texture = claim_texture(call, CLAIM_ALONE);
     if (!texture)
         return;
     own->options = texture->options;
@@ -240,7 +243,7 @@ static void describe(Call *call)
 
 static void arrive_info(Call *call)
 {
-    if (claim_texture(call))
+    if (claim_texture(call, CLAIM_SHARED))
         call_then(call, describe);
 }
 
@@ -257,7 +260,7 @@ static void export_current(Call *call)
         call->result.value.pixels = bitmap_export(&copy);
 }
 
-/* It keeps its claim, so that the calls on one texture also complete in order. */
+/* It keeps its claim, so that a partial update after it need not copy the whole texture. */
 static void read_current(Call *call)
 {
     TextureCall *own = (TextureCall *)call;
@@ -268,7 +271,7 @@ static void read_current(Call *call)
 
 static void arrive_read(Call *call)
 {
-    if (claim_texture(call))
+    if (claim_texture(call, CLAIM_SHARED))
         call_then(call, read_current);
 }
 
@@ -291,7 +294,7 @@ static void clean_up_delete(Call *call)
 /* The descriptor ends at this place in the call order. Earlier calls hold the texture itself. */
 static void arrive_delete(Call *call)
 {
-    Texture *texture = claim_texture(call);
+    Texture *texture = claim_texture(call, CLAIM_ALONE);
     if (!texture)
         return;
     manager_retire(&textures_of(call)->render.manager, texture);

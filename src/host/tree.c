@@ -37,7 +37,7 @@ static void wait_for_earlier_calls(Call *call)
         mark_closing(call->object);
         call_cancel_where_closing(call->host);
         if (call->object->parent)
-            call_claim(call, &call->object->parent->render.child_closes);
+            call_claim(call, &call->object->parent->render.child_closes, CLAIM_ALONE);
     }
     call_park(call, &call->host->render.closers);
 }

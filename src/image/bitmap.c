@@ -14,6 +14,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "RGBA bytes are read a
 
 RelumeStatus bitmap_check_size(int64_t width, int64_t height, const char *what, RelumeError *error)
 {
+    /* A side that an int32_t cannot hold may have been clamped on its way here, so its value is not shown. */
+    if (MAX(width, height) >= INT32_MAX)
+        return FAIL(error, RELUME_ERR_LIMIT, "%s is far past the limit of %d pixels a side", what, RELUME_MAX_SIDE);
     if (width < 1 || height < 1)
         return FAIL_ARGUMENT(error, "%s is %" PRId64 "x%" PRId64 "; each side must be at least 1", what, width, height);
     if (width > RELUME_MAX_SIDE || height > RELUME_MAX_SIDE)

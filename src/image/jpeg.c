@@ -2,6 +2,7 @@
 #include "image/codecs.h"
 
 #include "base/error.h"
+#include "base/thread.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -49,7 +50,7 @@ static void on_message(j_common_ptr codec, int level)
 
 static void on_progress(j_common_ptr codec)
 {
-    if (((j_decompress_ptr)codec)->input_scan_number <= MAX_SCANS)
+    if (((j_decompress_ptr)codec)->input_scan_number <= MAX_SCANS && !thread_is_interrupted())
         return;
     Guard *guard = (Guard *)codec->err;
     error_set(&guard->error, RELUME_ERR_LIMIT, "the JPEG file has more than %d scans", MAX_SCANS);

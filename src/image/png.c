@@ -2,6 +2,7 @@
 #include "image/codecs.h"
 
 #include "base/error.h"
+#include "base/thread.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -24,7 +25,7 @@ static void on_warning(png_structp png, png_const_charp message)
 static void read_bytes(png_structp png, png_bytep into, size_t count)
 {
     RelumeBytes *rest = png_get_io_ptr(png);
-    if (count > rest->size)
+    if (count > rest->size || thread_is_interrupted())
         png_error(png, "it ends too early");
     memcpy(into, rest->data, count);
     rest->data += count;

@@ -2,12 +2,16 @@
 #include "image/codecs.h"
 
 #include "base/error.h"
+#include "base/thread.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
 #include <webp/demux.h>
 #include <webp/encode.h>
+
+/* The decoder can be interrupted between pieces of this size. */
+#define FEED_SIZE ((size_t)1 << 20)
 
 static RelumeStatus fail_damaged(RelumeError *error)
 {
@@ -24,10 +28,17 @@ static RelumeStatus read_first_frame(const WebPDemuxer *container, const Bitmap 
         memset(rgba->pixels, 0, bitmap_area(rgba) * sizeof(Pixel));
     Pixel *corner = bitmap_at(rgba, frame.x_offset, frame.y_offset);
     size_t room = (bitmap_area(rgba) - (size_t)(corner - rgba->pixels)) * sizeof(Pixel);
-    bool decoded = WebPDecodeRGBAInto(frame.fragment.bytes, frame.fragment.size, (uint8_t *)corner, room,
-                                      rgba->stride * (int)sizeof(Pixel));
+    WebPIDecoder *decoder = WebPINewRGB(MODE_RGBA, (uint8_t *)corner, room, rgba->stride * (int)sizeof(Pixel));
+    VP8StatusCode status = decoder ? VP8_STATUS_SUSPENDED : VP8_STATUS_OUT_OF_MEMORY;
+    for (size_t fed = 0; status == VP8_STATUS_SUSPENDED && fed < frame.fragment.size && !thread_is_interrupted();) {
+        fed = MIN(fed + FEED_SIZE, frame.fragment.size);
+        status = WebPIUpdate(decoder, frame.fragment.bytes, fed);
+    }
+    WebPIDelete(decoder);
     WebPDemuxReleaseIterator(&frame);
-    return decoded ? RELUME_OK : fail_damaged(error);
+    if (status == VP8_STATUS_OUT_OF_MEMORY)
+        return FAIL_MEMORY(error);
+    return status == VP8_STATUS_OK ? RELUME_OK : fail_damaged(error);
 }
 
 RelumeStatus decode_webp(const RelumeBytes *file, Decoded *decoded, RelumeError *error)

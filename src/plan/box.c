@@ -249,11 +249,22 @@ ALWAYS_INLINE int map_resampled(Item *item, const Content *content, const Matrix
     return level;
 }
 
+/* For a source so thin that it rounds to no texel. It may yet be stretched over many pixels. */
+static PixelRect texels_around(const Content *content, const Area *source)
+{
+    if (!(source->x0 < source->x1 && source->y0 < source->y1))
+        return (PixelRect){0};
+    int x = MIN(round_down(source->x0), content->width - 1), y = MIN(round_down(source->y0), content->height - 1);
+    return pixel_rect(x, y, MAX(round_up(source->x1), x + 1), MAX(round_up(source->y1), y + 1));
+}
+
 /* `matrix` takes the texture's pixels to the device. What `source` has outside the texture is transparent. */
 ALWAYS_INLINE void draw_image(Planner *planner, Sampler *sampler, const Matrix *matrix, Area source, Pixel tint)
 {
     const Content *content = sampler->content;
     Item item = {.color = tint, .texels = cut_area(&source, &(Area){0, 0, content->width, content->height})};
+    if (pixel_rect_is_empty(item.texels))
+        item.texels = texels_around(content, &source);
     if (!tint || pixel_rect_is_empty(item.texels))
         return;
     if (content_is_color(content)) {

@@ -7,9 +7,13 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* A long path is cut, so that the cause after it fits in the message. */
 #define PATH_SHOWN 250
+
+/* A file of this size usually decodes within a frame's time. */
+#define LARGE_FILE (256 << 10)
 
 RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextureOptions *options, RelumeError *error)
 {
@@ -55,6 +59,12 @@ void source_finish(Source *source)
     free(source->file.data);
     bitmap_finish(&source->rgba);
     *source = (Source){0};
+}
+
+bool source_is_large(const Source *source)
+{
+    struct stat file;
+    return source->path ? stat(source->path, &file) == 0 && file.st_size > LARGE_FILE : source->file.size > LARGE_FILE;
 }
 
 static RelumeStatus decode(Source *source, const RelumeTextureOptions *options, Image *image, RelumeError *error)

@@ -20,6 +20,9 @@ RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextu
 RelumeStatus source_init(Source *source, const RelumeSource *given, RelumeError *error);
 void source_finish(Source *source);
 
+/* Whether it is a file that is likely to take long. It may ask the file system. */
+bool source_is_large(const Source *source);
+
 /* Reads and decodes, and empties the source. With `expand`, compressed blocks get their pixels too. */
 RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bool expand, Content **content,
                          RelumeError *error);

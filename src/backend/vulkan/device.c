@@ -3,10 +3,14 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/thread.h"
 
 /* Kernels reset a stuck GPU within seconds. A software device cannot hang, but may be slow. */
 #define HANG_DEADLINE MILLISECONDS(5000)
 #define SOFTWARE_HANG_DEADLINE MILLISECONDS(10000)
+
+/* A wait goes in slices, and after each it can be interrupted. The device then counts as hung. */
+#define WAIT_SLICE MILLISECONDS(1000)
 
 bool device_check(Device *device, VkResult result, const char *call)
 {
@@ -80,6 +84,17 @@ bool device_record(Device *device)
     return !device->lost;
 }
 
+static bool wait_for_fence(Device *device)
+{
+    bool software = device->gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    int64_t left = software ? SOFTWARE_HANG_DEADLINE : HANG_DEADLINE;
+    VkResult result;
+    do
+        result = device->vk.WaitForFences(device->handle, 1, &device->fence, VK_TRUE, WAIT_SLICE);
+    while (result == VK_TIMEOUT && (left -= WAIT_SLICE) > 0 && !thread_is_interrupted());
+    return device_check(device, result, "vkWaitForFences");
+}
+
 bool device_flush(Device *device, VkSemaphore before_drawing)
 {
     VkSubmitInfo submit = {
@@ -93,11 +108,8 @@ bool device_flush(Device *device, VkSemaphore before_drawing)
     if (device->lost || (device->recording && !VK_CALL(device, EndCommandBuffer, device->commands)))
         return false;
     device->recording = false;
-    bool software = device->gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     return VK_CALL(device, ResetFences, device->handle, 1, &device->fence) &&
-           VK_CALL(device, QueueSubmit, device->queue, 1, &submit, device->fence) &&
-           VK_CALL(device, WaitForFences, device->handle, 1, &device->fence, VK_TRUE,
-                   software ? SOFTWARE_HANG_DEADLINE : HANG_DEADLINE) &&
+           VK_CALL(device, QueueSubmit, device->queue, 1, &submit, device->fence) && wait_for_fence(device) &&
            device_is_alive(device);
 }
 

@@ -5,6 +5,7 @@
 
 /* Layers grow in steps, so that a group that moves or swells does not remake its image on every frame. */
 #define LAYER_STEP 128
+#define FRAMES_PER_TRIM 120
 
 /* A run of items that one draw call takes. */
 typedef struct {
@@ -52,6 +53,9 @@ bool painter_prepare(Painter *painter, const Plan *plan)
     if (!ARRAY_RESERVE(&painter->layers, depth) || !ARRAY_RESERVE(&painter->passes, depth + 1) ||
         !ARRAY_RESERVE(&painter->residents, plan->images.count))
         return device_check(device, VK_ERROR_OUT_OF_HOST_MEMORY, "a frame");
+    if (++painter->frames == FRAMES_PER_TRIM)
+        painter_trim(painter);
+    painter->layers_used = MAX(painter->layers_used, depth);
     if (!painter->blank.handle)
         device_image_init(&painter->blank, device, cache->pipelines,
                           &(ImageShape){1, 1, PIXEL_FORMAT, VK_IMAGE_USAGE_SAMPLED_BIT, VK_NULL_HANDLE});
@@ -179,11 +183,19 @@ void painter_record(Painter *painter, const Plan *plan, DeviceImage *target)
     end_pass(&batch, count);
 }
 
+void painter_trim(Painter *painter)
+{
+    while (painter->layers.count > painter->layers_used)
+        device_image_finish(&painter->layers.items[--painter->layers.count], painter->cache->device);
+    painter->layers_used = 0;
+    painter->frames = 0;
+}
+
 void painter_finish(Painter *painter)
 {
     Device *device = painter->cache->device;
-    for (size_t i = 0; i < painter->layers.count; i++)
-        device_image_finish(&painter->layers.items[i], device);
+    painter->layers_used = 0;
+    painter_trim(painter);
     device_image_finish(&painter->blank, device);
     buffer_finish(&painter->instances, device);
     free(painter->layers.items);

@@ -14,6 +14,8 @@ typedef struct {
     Buffer instances;
     DeviceImage blank;         /* bound while nothing is sampled */
     ARRAY(DeviceImage) layers; /* one for each depth of group */
+    size_t layers_used;        /* since the last trim */
+    int frames;                /* likewise */
     ARRAY(Pass) passes;        /* the target, then each open group */
     ARRAY(Resident *) residents;
 } Painter;
@@ -23,5 +25,8 @@ bool painter_prepare(Painter *painter, const Plan *plan);
 
 /* Records the drawing of the plan that was just prepared. It cannot fail. */
 void painter_record(Painter *painter, const Plan *plan, DeviceImage *target);
+
+/* Frees the layers that no frame has used since the last trim. No recorded command may refer to them. */
+void painter_trim(Painter *painter);
 
 void painter_finish(Painter *painter);

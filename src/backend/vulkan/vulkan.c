@@ -138,8 +138,10 @@ static void forget(Backend *backend, const Content *content)
 static DrawResult probe(Backend *backend, RelumeError *error)
 {
     VulkanBackend *vulkan = (VulkanBackend *)backend;
-    if (device_flush(&vulkan->device, VK_NULL_HANDLE))
+    if (device_flush(&vulkan->device, VK_NULL_HANDLE)) {
         cache_trim(&vulkan->cache);
+        painter_trim(&vulkan->painter);
+    }
     return conclude(vulkan, DRAW_DONE, error);
 }
 

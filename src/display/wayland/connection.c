@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/thread.h"
 
 #include "viewporter.h"
 #include "xdg-decoration-unstable-v1.h"
@@ -13,7 +14,8 @@
 #include <string.h>
 #include <sys/un.h>
 
-#define ANSWER_SECONDS 5
+#define ANSWER_TIME MILLISECONDS(5000)
+#define WAIT_SLICE MILLISECONDS(250) /* after each, a wait can be interrupted */
 #define REMEDY "start a Wayland compositor and set WAYLAND_DISPLAY, or connect to 'headless'"
 
 static void before_poll(Platform *platform, struct pollfd *entry)
@@ -53,7 +55,7 @@ static void on_synced(void *data, struct wl_callback *callback, uint32_t serial)
     *(bool *)data = true;
 }
 
-bool connection_roundtrip(Connection *connection)
+bool connection_roundtrip(Connection *connection, int64_t deadline)
 {
     static const struct wl_callback_listener listener = {on_synced};
     Platform *platform = &connection->base;
@@ -62,12 +64,11 @@ bool connection_roundtrip(Connection *connection)
         return false;
     bool answered = false;
     wl_callback_add_listener(callback, &listener, &answered);
-    int64_t deadline = clock_now() + MILLISECONDS(ANSWER_SECONDS * 1000);
-    while (!answered && !platform->disconnected && clock_now() < deadline) {
+    while (!answered && !platform->disconnected && clock_now() < deadline && !thread_is_interrupted()) {
         struct pollfd entry;
         before_poll(platform, &entry);
         if (entry.fd >= 0)
-            poll(&entry, 1, clock_poll_timeout(deadline));
+            poll(&entry, 1, clock_poll_timeout(MIN(deadline, clock_now() + WAIT_SLICE)));
         after_poll(platform, &entry);
     }
     wl_callback_destroy(callback);
@@ -76,7 +77,7 @@ bool connection_roundtrip(Connection *connection)
 
 static void check(Platform *platform)
 {
-    connection_roundtrip((Connection *)platform);
+    connection_roundtrip((Connection *)platform, clock_now() + ANSWER_TIME);
 }
 
 static void on_ping(void *data, struct xdg_wm_base *shell, uint32_t serial)
@@ -127,7 +128,7 @@ static RelumeStatus bind_globals(Connection *connection, const char *name, Relum
     if (!connection->registry)
         return FAIL_MEMORY(error);
     wl_registry_add_listener(connection->registry, &registry_listener, connection);
-    if (!connection_roundtrip(connection))
+    if (!connection_roundtrip(connection, clock_now() + ANSWER_TIME))
         return FAIL(error, RELUME_ERR_NO_DISPLAY, "the socket '%.110s' %s; " REMEDY, name,
                     connection->base.disconnected ? "hung up" : "does not answer");
     const char *missing = !connection->compositor      ? "wl_compositor"

@@ -49,8 +49,8 @@ typedef struct {
     RelumeSize next_size;
 } Presenter;
 
-/* Waits, with a deadline, until the compositor has answered all requests so far. */
-bool connection_roundtrip(Connection *connection);
+/* Waits until the compositor has answered all requests so far, or until the deadline. */
+bool connection_roundtrip(Connection *connection, int64_t deadline);
 
 RelumeStatus wayland_create_window(Platform *platform, const RelumeSurfaceOptions *options, Window **made,
                                    RelumeError *error);

@@ -9,6 +9,9 @@
 
 #include <stdlib.h>
 
+/* Other windows wait meanwhile. A size that comes later is a resize. */
+#define FIRST_SIZE_WAIT MILLISECONDS(200)
+
 typedef struct {
     Window base;
     Presenter presenter;
@@ -107,8 +110,9 @@ RelumeStatus wayland_create_window(Platform *platform, const RelumeSurfaceOption
                             .waiting_since = clock_now()};
     /* Compositors send the first configure when they next go idle, which may be after their answer to the first
      * roundtrip. */
-    if (created && connection_roundtrip(connection) && window->base.unconfigured)
-        connection_roundtrip(connection);
+    int64_t deadline = clock_now() + FIRST_SIZE_WAIT;
+    if (created && connection_roundtrip(connection, deadline) && window->base.unconfigured)
+        connection_roundtrip(connection, deadline);
     if (created && !platform->disconnected) {
         *made = &window->base;
         return RELUME_OK;
