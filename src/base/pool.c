@@ -3,6 +3,7 @@
 
 #include "base/thread.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -21,6 +22,7 @@ struct Pool {
     List jobs, loops;
     int queued, idle;
     bool stopping;
+    int avoided_core; /* that the threads keep off, or -1 */
     const char *name;
     int thread_count, max_threads;
     pthread_t threads[];
@@ -85,7 +87,27 @@ static void start_threads(Pool *pool, int wanted_idle)
            thread_start(&pool->threads[pool->thread_count], pool->name, work, pool)) {
         pool->thread_count++;
         pool->idle++;
+        if (pool->avoided_core >= 0)
+            pool->avoided_core = CPU_SETSIZE; /* no core, so that the next call sets this thread too */
     }
+}
+
+/*
+ * Linux often wakes a thread on its waker's core while another core idles, above all in a virtual machine, and a loop
+ * is over before that is put right. So helpers keep off the caller's core. Jobs get all the cores back.
+ */
+static void avoid_core(Pool *pool, int core)
+{
+    if (core == pool->avoided_core)
+        return;
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return;
+    if (core >= 0)
+        CPU_CLR((size_t)core, &cores);
+    for (int i = 0; i < pool->thread_count; i++)
+        pthread_setaffinity_np(pool->threads[i], sizeof cores, &cores);
+    pool->avoided_core = core;
 }
 
 Pool *pool_create(const char *name, int max_threads)
@@ -96,6 +118,7 @@ Pool *pool_create(const char *name, int max_threads)
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->work_added, NULL);
     pthread_cond_init(&pool->helper_left, NULL);
+    pool->avoided_core = -1;
     pool->name = name;
     pool->max_threads = max_threads;
     return pool;
@@ -121,6 +144,7 @@ void pool_submit(Pool *pool, Job *job)
 {
     pthread_mutex_lock(&pool->lock);
     start_threads(pool, pool->queued + 1);
+    avoid_core(pool, -1);
     bool has_threads = pool->thread_count > 0;
     if (has_threads) {
         list_append(&pool->jobs, &job->link);
@@ -153,6 +177,7 @@ void pool_for(Pool *pool, int count, int width, PoolStep *step, void *context)
     }
     pthread_mutex_lock(&pool->lock);
     start_threads(pool, loop.width - 1);
+    avoid_core(pool, sched_getcpu());
     list_append(&pool->loops, &loop.link);
     pthread_mutex_unlock(&pool->lock);
     for (int i = 1; i < loop.width; i++)
