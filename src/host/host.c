@@ -72,7 +72,8 @@ void relume_host_dispose(RelumeHost *host)
 {
     if (!host || host->app.disposed)
         return;
-    host->app.disposed = host->interrupted = true;
+    host->app.disposed = true;
+    host->interrupted = true;
     mailbox_post(&host->inbox, &host->stop);
     pthread_join(host->thread, NULL);
     host->app.depth++;
