@@ -24,7 +24,7 @@ foreach(stage vert frag)
   add_custom_command(
     OUTPUT ${generated}/item.${stage}.h
     COMMAND ${GLSLANG} --quiet -V --vn item_${stage} -o ${generated}/item.${stage}.h ${shaders}/item.${stage}
-    DEPENDS ${shaders}/item.${stage} ${shaders}/item.glsl
+    DEPENDS ${shaders}/item.${stage} ${shaders}/item.glsl ${shaders}/blocks.glsl
     VERBATIM)
   list(APPEND generated_sources ${generated}/item.${stage}.h)
 endforeach()

@@ -9,6 +9,7 @@ import { decodeElsewhere, flatBlocks, gradient, makeAtf, writeSamples } from './
 import {
   assertAgreement,
   assertPixels,
+  crop,
   differences,
   noise,
   paint,
@@ -157,7 +158,9 @@ test('the back ends agree on any DXT blocks', async (t) => {
       const id = await textures.fromAtfData(makeAtf({ width: 128, height: 128, format, faces: [[blocks]] }));
       return draw((b) => b.addColor('teal').addTexture(id, 0, 0).addTexture(id, 128, 0, 172, 128));
     });
-    all.push(...differences(...(await Promise.all(frames))));
+    const [cpu, vulkan] = await Promise.all(frames);
+    if (format === 3) assertPixels(crop(vulkan, 0, 0, 128, 128), crop(cpu, 0, 0, 128, 128), 0, 'opaque blocks');
+    all.push(...differences(cpu, vulkan));
   }
   t.diagnostic(assertAgreement(all, 'DXT'));
 });

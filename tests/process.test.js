@@ -22,6 +22,21 @@ test('the tests run under the validation layer', (t) =>
     /libVkLayer_khronos_validation/,
   ));
 
+test('the driver stays loaded between displays, as some cannot be loaded again and again', (t) =>
+  assertRuns(
+    t,
+    async (GL) => {
+      const { readFileSync } = await import('node:fs');
+      const libraries = () => new Set(readFileSync('/proc/self/maps', 'utf8').match(/\S+\.so\S*/g));
+      const display = await GL.RenderHost.Connect('headless', { backend: 'vulkan' });
+      const loaded = [...libraries()];
+      await display.close();
+      const left = libraries();
+      console.log(loaded.filter((name) => !left.has(name)));
+    },
+    /^\[\]\n$/,
+  ));
+
 test('an open display keeps the process alive and its objects open, and closing it lets the process end', (t) =>
   assertRuns(
     t,

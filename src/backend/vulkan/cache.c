@@ -40,32 +40,31 @@ static void destroy_pages(Cache *cache, List *list)
         destroy_page(cache, list, CONTAINER_OF(link, Page, link));
 }
 
-static Page *create_page(Cache *cache, List *list, int32_t width, int32_t height, VkFormat format)
+static Page *create_page(Cache *cache, List *list, int32_t width, int32_t height)
 {
     Page *page = calloc(1, sizeof *page);
     if (!page) {
         fail_memory(cache);
         return NULL;
     }
-    page->format = format;
     page->is_atlas = list == &cache->atlases;
     list_append(list, &page->link);
-    ImageShape shape = {width, height, format, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, 0};
+    ImageShape shape = {width, height, PIXEL_FORMAT, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, 0};
     return device_image_init(&page->image, cache->device, cache->pipelines, &shape) ? page : NULL;
 }
 
 /* A texture that is replaced on every frame gets the page of its predecessor. */
-static Page *take_single(Cache *cache, int32_t width, int32_t height, VkFormat format)
+static Page *take_single(Cache *cache, int32_t width, int32_t height)
 {
     LIST_EACH(link, &cache->spares) {
         Page *page = CONTAINER_OF(link, Page, link);
-        if (page->image.width == width && page->image.height == height && page->format == format) {
+        if (page->image.width == width && page->image.height == height) {
             list_remove(&cache->spares, link);
             list_append(&cache->singles, link);
             return page;
         }
     }
-    return create_page(cache, &cache->singles, width, height, format);
+    return create_page(cache, &cache->singles, width, height);
 }
 
 static Page *take_atlas_room(Cache *cache, int32_t width, int32_t height, PixelRect *place)
@@ -76,7 +75,7 @@ static Page *take_atlas_room(Cache *cache, int32_t width, int32_t height, PixelR
         page->shelf_y = page->bottom;
     }
     if (!page || page->shelf_y + height > ATLAS_SIDE)
-        page = create_page(cache, &cache->atlases, ATLAS_SIDE, ATLAS_SIDE, PIXEL_FORMAT);
+        page = create_page(cache, &cache->atlases, ATLAS_SIDE, ATLAS_SIDE);
     if (!page)
         return NULL;
     *place = pixel_rect(page->shelf_x, page->shelf_y, page->shelf_x + width, page->shelf_y + height);
@@ -85,24 +84,30 @@ static Page *take_atlas_room(Cache *cache, int32_t width, int32_t height, PixelR
     return page;
 }
 
+/* What the device holds of a level: its pixels, or its blocks taken for pixels. */
+static Bitmap stored_form(const PlanImage *wanted, bool compressed)
+{
+    const Image *image = &wanted->content->image;
+    const ImageLevel *level = &image->levels[wanted->level];
+    if (!compressed)
+        return level->bitmap;
+    int32_t width = (level->bitmap.width + 3) / 4 * (int32_t)(image_block_size(image->format) / sizeof(Pixel));
+    return (Bitmap){(void *)level->blocks, width, (level->bitmap.height + 3) / 4, width};
+}
+
 static Resident *create_resident(Cache *cache, const PlanImage *wanted)
 {
     Image *image = &wanted->content->image;
-    int32_t width = image->levels[wanted->level].bitmap.width, height = image->levels[wanted->level].bitmap.height;
-    bool compressed = image->format != IMAGE_PIXELS && cache->device->gpu->features.textureCompressionBC;
+    bool compressed = image->format != IMAGE_PIXELS && cache->device->gpu->samples_blocks;
     if (!compressed && image_expand(image, wanted->level, NULL)) {
         fail_memory(cache);
         return NULL;
     }
+    Bitmap stored = stored_form(wanted, compressed);
+    int32_t width = stored.width, height = stored.height;
     PixelRect place = pixel_rect(0, 0, width, height);
-    Page *page;
-    if (compressed)
-        page = take_single(cache, ROUND_UP(width, 4), ROUND_UP(height, 4),
-                           image->format == IMAGE_BC1 ? VK_FORMAT_BC1_RGB_UNORM_BLOCK : VK_FORMAT_BC3_UNORM_BLOCK);
-    else if (MAX(width, height) > MAX_ATLAS_ITEM_SIDE)
-        page = take_single(cache, width, height, PIXEL_FORMAT);
-    else
-        page = take_atlas_room(cache, width, height, &place);
+    Page *page = compressed || MAX(width, height) > MAX_ATLAS_ITEM_SIDE ? take_single(cache, width, height)
+                                                                        : take_atlas_room(cache, width, height, &place);
 
     Resident *resident = page ? malloc(sizeof *resident) : NULL;
     MapEntry *entry = resident ? map_insert(&cache->residents, wanted->key) : NULL;
@@ -111,8 +116,7 @@ static Resident *create_resident(Cache *cache, const PlanImage *wanted)
         fail_memory(cache);
         return NULL;
     }
-    *resident =
-        (Resident){.page = page, .key = wanted->key, .place = place, .straight = compressed && !image->premultiplied};
+    *resident = (Resident){.page = page, .key = wanted->key, .place = place, .compressed = compressed};
     entry->pointer = resident;
     list_append(&page->residents, &resident->link);
     page->live_area += (int64_t)width * height;
@@ -133,18 +137,10 @@ static bool make_staging_room(Cache *cache, size_t size)
            device_record(cache->device);
 }
 
-/* Uploads a part of a level. Compressed levels are never patched, so theirs is always the whole. */
-static bool upload(Cache *cache, const Resident *resident, const PlanImage *wanted, PixelRect part)
+static bool upload(Cache *cache, const Resident *resident, const Bitmap *stored, PixelRect part)
 {
-    const Image *image = &wanted->content->image;
-    const ImageLevel *level = &image->levels[wanted->level];
-    bool compressed = resident->page->format != PIXEL_FORMAT;
-    int side = compressed ? 4 : 1; /* of a unit, which is a block or a pixel */
-    int columns = (part.x1 - part.x0 + side - 1) / side, rows = (part.y1 - part.y0 + side - 1) / side;
-    size_t row_size = (size_t)columns * (compressed ? image_block_size(image->format) : sizeof(Pixel));
-    size_t stride = compressed ? row_size : (size_t)level->bitmap.stride * sizeof(Pixel);
-    const uint8_t *from = compressed ? level->blocks : (const uint8_t *)bitmap_at(&level->bitmap, part.x0, part.y0);
-
+    int columns = part.x1 - part.x0, rows = part.y1 - part.y0;
+    size_t row_size = (size_t)columns * sizeof(Pixel);
     Device *device = cache->device;
     for (int row = 0, count; row < rows; row += count) {
         if (!make_staging_room(cache, row_size))
@@ -152,12 +148,12 @@ static bool upload(Cache *cache, const Resident *resident, const PlanImage *want
         count = (int)MIN((size_t)(rows - row), (cache->staging.size - cache->staged) / row_size);
         for (int i = 0; i < count; i++)
             memcpy((uint8_t *)cache->staging.data + cache->staged + (size_t)i * row_size,
-                   from + (size_t)(row + i) * stride, row_size);
+                   bitmap_at(stored, part.x0, part.y0 + row + i), row_size);
         VkBufferImageCopy region = {
             .bufferOffset = cache->staged,
             .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-            .imageOffset = {resident->place.x0 + part.x0, resident->place.y0 + part.y0 + row * side, 0},
-            .imageExtent = {(uint32_t)(columns * side), (uint32_t)(count * side), 1},
+            .imageOffset = {resident->place.x0 + part.x0, resident->place.y0 + part.y0 + row, 0},
+            .imageExtent = {(uint32_t)columns, (uint32_t)count, 1},
         };
         device_image_use(&resident->page->image, device, USE_UPLOAD);
         device->vk.CmdCopyBufferToImage(device->commands, cache->staging.handle, resident->page->image.handle,
@@ -175,12 +171,13 @@ static Resident *bring_up_to_date(Cache *cache, const PlanImage *wanted)
     if (resident && resident->revision == content->revision)
         return resident;
 
-    const Bitmap *size = &content->image.levels[wanted->level].bitmap;
-    PixelRect part = resident ? content_changed_since(content, resident->revision, wanted->level)
-                              : pixel_rect(0, 0, size->width, size->height);
-    if (!resident)
-        resident = create_resident(cache, wanted);
-    if (!resident || !upload(cache, resident, wanted, part))
+    bool is_new = !resident;
+    if (is_new && !(resident = create_resident(cache, wanted)))
+        return NULL;
+    Bitmap stored = stored_form(wanted, resident->compressed);
+    PixelRect part = is_new ? pixel_rect(0, 0, stored.width, stored.height)
+                            : content_changed_since(content, resident->revision, wanted->level);
+    if (!upload(cache, resident, &stored, part))
         return NULL;
     resident->revision = content->revision;
     return resident;

@@ -9,7 +9,6 @@
 typedef struct {
     Link link;
     DeviceImage image;
-    VkFormat format;
     bool is_atlas;
     List residents;
     int64_t live_area, used_area;     /* of the residents, and of all that were ever placed here */
@@ -21,7 +20,7 @@ typedef struct {
     Page *page;
     uint64_t key, revision;
     PixelRect place;
-    bool straight; /* its texels are not premultiplied */
+    bool compressed; /* its page holds the bytes of its blocks, for the shader to decode */
 } Resident;
 
 typedef struct {

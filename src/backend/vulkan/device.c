@@ -38,7 +38,6 @@ static bool create_handle(Device *device)
                                                         .pQueuePriorities = &(float){0.5F}},
         .enabledExtensionCount = gpu->presents,
         .ppEnabledExtensionNames = &(const char *){VK_KHR_SWAPCHAIN_EXTENSION_NAME},
-        .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.textureCompressionBC = gpu->features.textureCompressionBC},
     };
     VkDevice handle;
     if (!device_check(device, gpu->vk.CreateDevice(gpu->physical, &info, NULL, &handle), "vkCreateDevice"))

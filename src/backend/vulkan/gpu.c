@@ -2,6 +2,7 @@
 #include "backend/vulkan/gpu.h"
 
 #include "base/error.h"
+#include "base/libraries.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -51,9 +52,12 @@ static RelumeStatus create_instance(Gpu *gpu, RelumeError *error)
         .ppEnabledExtensionNames = extensions,
     };
     VkInstance instance;
+    size_t libraries = libraries_count();
     VkResult result = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &instance);
     if (result != VK_SUCCESS)
         return FAIL(error, RELUME_ERR_NO_DEVICE, "no Vulkan driver could start (%s)", vulkan_result_name(result));
+    /* The loader unloads drivers with their last instance, and NVIDIA's cannot be loaded more than some 30 times. */
+    libraries_keep_after(libraries);
     gpu->instance = instance;
 #define LOAD(name) gpu->vk.name = (PFN_vk##name)find(instance, "vk" #name);
     INSTANCE_FUNCTIONS(LOAD)
@@ -86,7 +90,9 @@ static bool choose_device(Gpu *gpu, struct wl_display *compositor, bool software
         gpu->vk.GetPhysicalDeviceProperties(gpu->physical, &gpu->properties);
         if ((gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) == software &&
             find_queue_family(gpu, compositor)) {
-            gpu->vk.GetPhysicalDeviceFeatures(gpu->physical, &gpu->features);
+            VkPhysicalDeviceFeatures features;
+            gpu->vk.GetPhysicalDeviceFeatures(gpu->physical, &features);
+            gpu->samples_blocks = features.textureCompressionBC;
             gpu->vk.GetPhysicalDeviceMemoryProperties(gpu->physical, &gpu->memory);
             return true;
         }

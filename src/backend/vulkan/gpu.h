@@ -41,9 +41,9 @@ struct Gpu {
     VkPhysicalDevice physical;
     uint32_t queue_family;
     bool presents;
-    bool abandoned; /* one of its devices hung and could not be destroyed, so neither can the instance */
+    bool samples_blocks; /* it has BC formats, which small GPUs lack, and so can afford to decode them in a shader */
+    bool abandoned;      /* one of its devices hung and could not be destroyed, so neither can the instance */
     VkPhysicalDeviceProperties properties;
-    VkPhysicalDeviceFeatures features;
     VkPhysicalDeviceMemoryProperties memory;
 };
 

@@ -165,19 +165,23 @@ void painter_record(Painter *painter, const Plan *plan, DeviceImage *target)
     uint32_t count = (uint32_t)plan->items.count;
     for (uint32_t i = 0; i < count; i++) {
         Item item = plan->items.items[i];
+        VkPipeline pipeline = item.kind == ITEM_MASK ? batch.pipelines->mask : batch.pipelines->over;
         if (item_has_image(&item)) {
             const Resident *resident = painter->residents.items[item.image];
             int x = resident->place.x0, y = resident->place.y0;
             use_image(&batch, i, &resident->page->image);
             item.texels = pixel_rect(item.texels.x0 + x, item.texels.y0 + y, item.texels.x1 + x, item.texels.y1 + y);
-            item.image = resident->straight ? STRAIGHT_TEXELS : 0;
+            const Image *image = &plan->images.items[item.image].content->image;
+            item.image = (image->premultiplied ? 0 : STRAIGHT_TEXELS) | (image->format == IMAGE_BC3 ? ALPHA_BLOCKS : 0);
+            if (resident->compressed)
+                pipeline = batch.pipelines->over_blocks;
         } else if (item.kind == ITEM_GROUP_BEGIN) {
             begin_group(&batch, i, &item);
             continue;
         } else if (item.kind == ITEM_GROUP_END) {
             end_group(&batch, i, &item);
         }
-        use_pipeline(&batch, i, item.kind == ITEM_MASK ? batch.pipelines->mask : batch.pipelines->over);
+        use_pipeline(&batch, i, pipeline);
         instances[i] = item;
     }
     end_pass(&batch, count);

@@ -4,7 +4,7 @@
 #include "backend/vulkan/device.h"
 
 /* shaders/item.glsl has the same. */
-#define STRAIGHT_TEXELS 1 /* in an instance's `image` field */
+enum { STRAIGHT_TEXELS = 1, ALPHA_BLOCKS = 2 }; /* in an instance's `image` field */
 typedef struct {
     float origin[2], to_clip[2];
 } PassConstants;
@@ -16,6 +16,7 @@ typedef struct {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     VkPipeline over, mask;
+    VkPipeline over_blocks; /* apart, so that other items do not pay for the decoding */
 } Pipelines;
 
 bool pipelines_init(Pipelines *pipelines, Device *device);

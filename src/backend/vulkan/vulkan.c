@@ -153,8 +153,7 @@ Backend *vulkan_backend_create(Gpu *gpu, RelumeError *error)
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    vulkan->base =
-        (Backend){.ops = &ops, .kind = RELUME_BACKEND_VULKAN, .samples_blocks = gpu->features.textureCompressionBC};
+    vulkan->base = (Backend){.ops = &ops, .kind = RELUME_BACKEND_VULKAN, .samples_blocks = gpu->samples_blocks};
     snprintf(vulkan->base.device, sizeof vulkan->base.device, "%s", gpu->properties.deviceName);
     vulkan->cache = (Cache){.device = &vulkan->device, .pipelines = &vulkan->pipelines};
     vulkan->painter.cache = &vulkan->cache;

@@ -7,6 +7,9 @@
 
 layout(set = 0, binding = 0) uniform sampler2D image;
 layout(location = 0) out vec4 result;
+layout(constant_id = 0) const bool IMAGE_HOLDS_BLOCKS = false;
+
+#include "blocks.glsl"
 
 vec4 nearest(vec4 value)
 {
@@ -15,9 +18,9 @@ vec4 nearest(vec4 value)
 
 vec4 fetch(ivec2 at)
 {
-    vec4 texel = nearest(texelFetch(image, texels.xy + at, 0) * 255.0);
-    bool straight = (mode & STRAIGHT_TEXELS) != 0;
-    return vec4(straight ? nearest(texel * texel.a * (1.0 / 255.0)).rgb : min(texel.rgb, texel.a), texel.a);
+    if (IMAGE_HOLDS_BLOCKS)
+        return fetch_from_blocks(texels.xy + at);
+    return nearest(texelFetch(image, texels.xy + at, 0) * 255.0);
 }
 
 vec4 between(vec4 a, vec4 b, float fraction)

@@ -3,7 +3,8 @@
 const uint ITEM_FILL = 0, ITEM_BOX = 1, ITEM_MASK = 2, ITEM_BLIT = 3, ITEM_NEAREST = 4, ITEM_LINEAR = 5,
            ITEM_GROUP_BEGIN = 6, ITEM_GROUP_END = 7;
 const uint KIND_BITS = 15;
-const uint STRAIGHT_TEXELS = 16; // the image is compressed blocks whose colour is not premultiplied
+const uint STRAIGHT_TEXELS = 16; // the blocks' colour is not premultiplied
+const uint ALPHA_BLOCKS = 32;    // they are BC3, not BC1
 
 layout(push_constant) uniform Pass {
     vec2 origin;       // of the framebuffer, in device pixels
