@@ -56,7 +56,7 @@ static RelumeStatus create_instance(Gpu *gpu, RelumeError *error)
     VkResult result = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &instance);
     if (result != VK_SUCCESS)
         return FAIL(error, RELUME_ERR_NO_DEVICE, "no Vulkan driver could start (%s)", vulkan_result_name(result));
-    /* The loader unloads drivers with their last instance, and NVIDIA's cannot be loaded more than some 30 times. */
+    /* The loader unloads drivers with their last instance, and not every driver survives many reloads. */
     libraries_keep_after(libraries);
     gpu->instance = instance;
 #define LOAD(name) gpu->vk.name = (PFN_vk##name)find(instance, "vk" #name);
