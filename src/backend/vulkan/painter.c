@@ -171,10 +171,12 @@ void painter_record(Painter *painter, const Plan *plan, DeviceImage *target)
             int x = resident->place.x0, y = resident->place.y0;
             use_image(&batch, i, &resident->page->image);
             item.texels = pixel_rect(item.texels.x0 + x, item.texels.y0 + y, item.texels.x1 + x, item.texels.y1 + y);
-            const Image *image = &plan->images.items[item.image].content->image;
-            item.image = (image->premultiplied ? 0 : STRAIGHT_TEXELS) | (image->format == IMAGE_BC3 ? ALPHA_BLOCKS : 0);
-            if (resident->compressed)
+            if (resident->compressed) {
+                const Image *image = &plan->images.items[item.image].content->image;
+                item.image =
+                    (image->premultiplied ? 0 : STRAIGHT_TEXELS) | (image->format == IMAGE_BC3 ? ALPHA_BLOCKS : 0);
                 pipeline = batch.pipelines->over_blocks;
+            }
         } else if (item.kind == ITEM_GROUP_BEGIN) {
             begin_group(&batch, i, &item);
             continue;

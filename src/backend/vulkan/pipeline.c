@@ -133,8 +133,9 @@ bool pipelines_init(Pipelines *pipelines, Device *device)
         create_pipeline(pipelines, device, stages, VK_BLEND_FACTOR_ZERO, VK_BLEND_FACTOR_SRC_ALPHA, &pipelines->mask);
     stages[1].pSpecializationInfo = &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){0, 0, sizeof(VkBool32)},
                                                             sizeof(VkBool32), &(VkBool32){VK_TRUE}};
-    made = made && create_pipeline(pipelines, device, stages, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-                                   &pipelines->over_blocks);
+    if (made && device->gpu->samples_blocks)
+        made = create_pipeline(pipelines, device, stages, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                               &pipelines->over_blocks);
     VK_DESTROY(device, DestroyShaderModule, stages[1].module);
     VK_DESTROY(device, DestroyShaderModule, stages[0].module);
     return made;

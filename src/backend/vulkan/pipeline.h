@@ -4,7 +4,7 @@
 #include "backend/vulkan/device.h"
 
 /* shaders/item.glsl has the same. */
-enum { STRAIGHT_TEXELS = 1, ALPHA_BLOCKS = 2 }; /* in an instance's `image` field */
+enum { STRAIGHT_TEXELS = 1, ALPHA_BLOCKS = 2 }; /* in the `image` field of an instance that draws blocks */
 typedef struct {
     float origin[2], to_clip[2];
 } PassConstants;

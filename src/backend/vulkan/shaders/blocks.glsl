@@ -1,5 +1,5 @@
-// Decodes one texel of BC1 or BC3 as image/blocks.c does. GPUs' own decoders differ from that, and from each other, by
-// up to 5 levels. The image holds the blocks' bytes, four to a texel.
+// Decodes one texel of BC1 or BC3 as image/blocks.c does. A GPU's own decoder can be 5 levels from that.
+// The image holds the blocks' bytes, four to a texel.
 
 uint word_at(ivec2 at)
 {
@@ -43,5 +43,6 @@ vec4 fetch_from_blocks(ivec2 at)
     ivec2 block = (at >> 2) * ivec2(has_alpha ? 4 : 2, 1);
     vec3 rgb = block_color(block + ivec2(has_alpha ? 2 : 0, 0), texel, has_alpha);
     float alpha = has_alpha ? block_alpha(block, texel) : 255.0;
-    return vec4((mode & STRAIGHT_TEXELS) != 0 ? floor(rgb * alpha * (1.0 / 255.0) + 0.5) : min(rgb, alpha), alpha);
+    bool straight = (mode & STRAIGHT_TEXELS) != 0;
+    return vec4(straight ? nearest(vec4(rgb, 0.0) * alpha * (1.0 / 255.0)).rgb : min(rgb, alpha), alpha);
 }

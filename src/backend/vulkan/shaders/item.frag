@@ -9,12 +9,12 @@ layout(set = 0, binding = 0) uniform sampler2D image;
 layout(location = 0) out vec4 result;
 layout(constant_id = 0) const bool IMAGE_HOLDS_BLOCKS = false;
 
-#include "blocks.glsl"
-
 vec4 nearest(vec4 value)
 {
     return floor(value + 0.5);
 }
+
+#include "blocks.glsl"
 
 vec4 fetch(ivec2 at)
 {
