@@ -25,7 +25,8 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET wayland-client libpng libjpeg libwebp libwebpdemux libexif)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET wayland-client libpng libjpeg libwebp libwebpdemux libexif
+                  libzstd zlib)
 pkg_check_modules(VULKAN REQUIRED vulkan) # for its headers; the loader is opened at run time
 include(cmake/generated.cmake)
 

@@ -64,7 +64,7 @@ static napi_value set_up(napi_env env, napi_callback_info info)
     relume_display_create_surface(display, &(RelumeSurfaceOptions){.width = state->width, .height = state->height},
                                   relume_into(&result));
     RelumeSurface *surface = finish(env, state, &result)->value.surface;
-    relume_surface_create_blender(surface, relume_into(&result));
+    relume_surface_create_blender(surface, NULL, relume_into(&result));
     state->blender = finish(env, state, &result)->value.blender;
     relume_textures_from_bitmap_data(relume_blender_textures(state->blender),
                                      &(RelumePixels){rgba, state->side, state->side}, NULL, relume_into(&result));

@@ -69,7 +69,7 @@ static RelumeStatus open_window(RelumeHost *host, App *app, RelumeResult *result
         return result->error.code;
     app->surface = result->value.surface;
 
-    relume_surface_create_blender(app->surface, relume_into(result));
+    relume_surface_create_blender(app->surface, NULL, relume_into(result));
     if (relume_await(host, result))
         return result->error.code;
     app->blender = result->value.blender;

@@ -2,20 +2,22 @@
 import { EventEmitter } from 'node:events';
 import { call, receive } from './channel.js';
 import * as check from './check.js';
-import { relumeError } from './errors.js';
-import { native, type Handle } from './native.js';
+import { callApplication, relumeError } from './errors.js';
+import { INTERNAL } from './internal.js';
+import { native, type Handle, type Opened } from './native.js';
 
 /** Node's own helpers, such as `events.once`, listen for these on any emitter. */
 const NODE_EVENTS: readonly unknown[] = ['error', 'newListener', 'removeListener'];
 
 let lastSlot = 0;
 
-/** Only Relume has it, so only Relume can construct an object. */
-export const INTERNAL = Symbol('internal');
-
 export interface Identity {
   key: typeof INTERNAL;
   handle: Handle;
+}
+
+export function identify({ handle }: Opened<unknown>): Identity {
+  return { key: INTERNAL, handle };
 }
 
 type Listener = (...values: unknown[]) => void;
@@ -45,8 +47,11 @@ export abstract class AsyncObject<Signals extends Record<keyof Signals, unknown[
     this.#signals = signals;
     receive(identity.handle, (name, value) => {
       if (name === 'closed') this.#handle = undefined;
-      this.note?.(name, value);
-      (this as EventEmitter).emit(name, ...(value === undefined ? [] : [value]));
+      const noted = this.note ? this.note(name, value) : value;
+      // Not `emit`, where a slot that throws would keep the signal from those after it.
+      for (const listener of (this as EventEmitter).rawListeners(name) as Listener[]) {
+        callApplication(() => listener.apply(this, noted === undefined ? [] : [noted]));
+      }
     });
   }
 
@@ -68,13 +73,13 @@ export abstract class AsyncObject<Signals extends Record<keyof Signals, unknown[
   }
 
   /** @internal */
-  protected get handle(): Handle {
+  get handle(): Handle {
     if (this.#handle === undefined) throw relumeError('ERR_CLOSED', `the ${this.#kind} is closed`);
     return this.#handle;
   }
 
-  /** @internal Takes note of a signal before the slots do. */
-  protected note?(name: string, value: unknown): void;
+  /** @internal Takes note of a signal before the slots do, and gives the value that they get. */
+  protected note?(name: string, value: unknown): unknown;
 
   /** `on`, returning a slot id. Both throw on an unknown signal name. */
   connect<Name extends keyof Signals>(signal: Name, slot: (...args: Signals[Name]) => void): number {

@@ -1,7 +1,9 @@
 // This thread's line to its render thread: results go to promises, and signals to open objects.
+import { describeCaller } from './caller.js';
 import type { RelumeError } from './errors.js';
 import { native, type CallNumber, type Handle } from './native.js';
 
+/** It must not throw. */
 export type Receiver = (name: string, value: unknown) => void;
 
 const pending = new Map<CallNumber, (error: RelumeError | undefined, value: unknown) => void>();
@@ -26,13 +28,18 @@ export function call<Result, Value = Result>(
   let started = false;
   return new Promise<Result>((resolve, reject) => {
     const number = ++lastCall;
-    start(number);
-    started = true;
+    // Closing a display runs callbacks, and a Dispose in one of those delivers the result before `start` returns.
     pending.set(number, (error, value) => {
       if (error) reject(error);
       else resolve(wrap ? wrap(value as Value) : (value as Result));
     });
-    holdEventLoop();
+    try {
+      start(number);
+      started = true;
+    } finally {
+      if (!started) pending.delete(number);
+      holdEventLoop();
+    }
   }).catch((error: unknown) => {
     // An error from the render thread has no caller in its stack. Here the engine can name those that await it.
     if (started) Error.captureStackTrace(error as RelumeError);
@@ -63,16 +70,10 @@ native.listen(
     const receiver = receivers.get(handle);
     if (name === 'closed') receivers.delete(handle);
     holdEventLoop();
-    try {
-      receiver?.(name, value);
-    } catch (error) {
-      // A listener's error is an uncaught exception, as anywhere in Node, but it must not unwind through C.
-      process.nextTick(() => {
-        throw error;
-      });
-    }
+    receiver?.(name, value);
   },
   deliver,
+  describeCaller,
 );
 
 // process.exit skips the addon's clean-up, and a driver must not be torn down under a thread that is drawing.

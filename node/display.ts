@@ -1,24 +1,15 @@
-// The render host, and the chain of objects that it opens: a display, its surfaces and their blenders.
-import { AsyncObject, INTERNAL, type Identity } from './async-object.js';
+// The chain of objects that the host opens: a display, its surfaces and their blenders.
+import { AsyncObject, identify, type Identity } from './async-object.js';
 import { call } from './channel.js';
 import * as check from './check.js';
 import type { Pixels } from './check.js';
-import { native, type Opened } from './native.js';
+import { CriticalPicture } from './critical.js';
+import { INTERNAL } from './internal.js';
+import { native, type HeldPicture, type Opened } from './native.js';
 import { recordingOf, type Scene } from './scene.js';
 import { TextureManager } from './textures.js';
 
 export type Backend = 'vulkan' | 'cpu';
-
-export interface ConnectOptions {
-  /**
-   * 'auto' (default): a hardware Vulkan device if there is one, else the CPU.
-   * 'vulkan': any Vulkan device, software ones included; ERR_NO_DEVICE if there is none at the start.
-   * Both draw on the CPU for as long as a lost GPU stays away.
-   */
-  backend?: Backend | 'auto';
-  /** The most threads that rasterise on the CPU. Default: one a core. */
-  threads?: number;
-}
 
 export interface Context {
   backend: Backend;
@@ -49,21 +40,29 @@ export interface SurfaceSignals {
   closed: [];
 }
 
-/** In the order of RelumeBackend. */
-const BACKENDS = ['auto', 'vulkan', 'cpu'];
-
-function identify({ handle }: Opened<unknown>): Identity {
-  return { key: INTERNAL, handle };
+export interface BlenderSignals {
+  /** The same object that `capture` resolves with. */
+  'picture-captured': [CriticalPicture];
+  closed: [];
 }
 
 /** Draws scenes on its Surface. Closing it clears the Surface. */
-export class Blender extends AsyncObject<{ closed: [] }> {
+export class Blender extends AsyncObject<BlenderSignals> {
   readonly textures: TextureManager;
+  /** Between a capture's result and its signal, which comes straight after. */
+  #captured: CriticalPicture | undefined;
 
   /** @internal */
-  constructor(identity: Identity, textures: Identity) {
-    super(identity, 'blender', ['closed']);
-    this.textures = new TextureManager(textures);
+  constructor(identity: Identity, textures: TextureManager) {
+    super(identity, 'blender', ['picture-captured', 'closed']);
+    this.textures = textures;
+  }
+
+  /** @internal */
+  protected override note(): unknown {
+    const captured = this.#captured;
+    this.#captured = undefined;
+    return captured;
   }
 
   /**
@@ -73,14 +72,22 @@ export class Blender extends AsyncObject<{ closed: [] }> {
    */
   update(scene: Scene): Promise<{ dropped: boolean }> {
     return call((number) => {
-      const { numbers, arrays } = recordingOf(scene);
-      native.updateBlender(number, this.handle, numbers, arrays);
+      const { numbers, attachments } = recordingOf(scene);
+      native.updateBlender(number, this.handle, numbers, attachments);
     });
   }
 
   /** The shown scene, as the current back end draws it. */
   readPixels(): Promise<Pixels> {
     return call((number) => native.readBlender(number, this.handle));
+  }
+
+  /** The shown scene at this place in the call order. No pixel is copied. */
+  capture(): Promise<CriticalPicture> {
+    return call(
+      (number) => native.capture(number, this.handle),
+      (made: HeldPicture) => (this.#captured = new CriticalPicture(INTERNAL, made)),
+    );
   }
 }
 
@@ -108,18 +115,24 @@ export class Surface extends AsyncObject<SurfaceSignals> {
   }
 
   /** @internal */
-  protected override note(name: string, value: unknown): void {
+  protected override note(name: string, value: unknown): unknown {
     if (name === 'resize') this.#size = { ...(value as Size) };
+    return value;
   }
 
-  /** One at a time for each Surface. It gets a texture manager of its own. */
-  createBlender(options: Record<string, never> = {}): Promise<Blender> {
+  /** One at a time for each Surface. `textures` is from createTextureManager; without it the Blender gets its own. */
+  createBlender(options: { textures?: TextureManager } = {}): Promise<Blender> {
+    let textures: TextureManager | undefined;
     return call(
       (number) => {
-        check.without(check.object(options, 'the options'), ['textures']);
-        native.createBlender(number, this.handle);
+        ({ textures } = check.object(options, 'the options'));
+        if (textures !== undefined && !(textures instanceof TextureManager)) {
+          throw check.invalid('textures', "the awaited result of a Display's createTextureManager()", textures);
+        }
+        native.createBlender(number, this.handle, textures?.handle);
       },
-      (opened: Opened<Opened<unknown>>) => new Blender(identify(opened), identify(opened.state)),
+      (opened: Opened<Opened<unknown>>) =>
+        new Blender(identify(opened), textures ?? new TextureManager(identify(opened.state))),
     );
   }
 
@@ -149,8 +162,9 @@ export class Display extends AsyncObject<DisplaySignals> {
   }
 
   /** @internal */
-  protected override note(name: string, value: unknown): void {
+  protected override note(name: string, value: unknown): unknown {
     if (name === 'context-created') this.#context = { ...(value as Context) };
+    return value;
   }
 
   /** The compositor has the last word on the size. */
@@ -170,37 +184,16 @@ export class Display extends AsyncObject<DisplaySignals> {
     );
   }
 
-  /** Drops the context as a real loss would, on either back end. Resolves once that back end draws again. */
-  loseContext(): Promise<void> {
-    return call((number) => native.loseContext(number, this.handle));
-  }
-}
-
-/** One render thread for each JavaScript thread that uses it. The first Connect starts it. */
-export class RenderHost {
-  private constructor() {
-    // It has only static members.
-  }
-
-  /** `name`: a Wayland socket, or 'headless' for surfaces in memory. Default: WAYLAND_DISPLAY. */
-  static Connect(name: string = process.env['WAYLAND_DISPLAY'] ?? '', options: ConnectOptions = {}): Promise<Display> {
+  /** A manager that several Blenders of this Display can share, with one copy of each texture on the device. */
+  createTextureManager(): Promise<TextureManager> {
     return call(
-      (number) => {
-        const { backend = 'auto', threads } = check.object(options, 'the options');
-        check.without(options, ['memoryBudget', 'wait']);
-        native.connect(
-          number,
-          check.text(name, "the display's name"),
-          check.choice(backend, 'backend', BACKENDS),
-          threads === undefined ? 0 : check.positive(check.integer(threads, 'threads'), 'threads'),
-        );
-      },
-      (opened: Opened<Context>) => new Display(identify(opened), opened.state),
+      (number) => native.createTextures(number, this.handle),
+      (opened: Opened<unknown>) => new TextureManager(identify(opened)),
     );
   }
 
-  /** Closes everything and stops the render thread. Pending calls reject with ERR_CLOSED. Connect works again after it. */
-  static Dispose(): void {
-    native.dispose();
+  /** Drops the context as a real loss would, on either back end. Resolves once that back end draws again. */
+  loseContext(): Promise<void> {
+    return call((number) => native.loseContext(number, this.handle));
   }
 }

@@ -4,6 +4,7 @@ export type ErrorCode =
   | 'ERR_INVALID_ARGUMENT'
   | 'ERR_CLOSED'
   | 'ERR_BAD_DESCRIPTOR'
+  | 'ERR_COLLECTED'
   | 'ERR_NO_DISPLAY'
   | 'ERR_NO_DEVICE'
   | 'ERR_BAD_DATA'
@@ -19,4 +20,15 @@ export interface RelumeError extends Error {
 
 export function relumeError(code: ErrorCode, message: string): RelumeError {
   return Object.assign(new Error(message), { code });
+}
+
+/** The application's error is an uncaught exception, as anywhere in Node, but it must not unwind through C. */
+export function callApplication(callback: () => void): void {
+  try {
+    callback();
+  } catch (error) {
+    process.nextTick(() => {
+      throw error;
+    });
+  }
 }

@@ -1,10 +1,13 @@
 // Relume's JavaScript API.
 export { AsyncObject } from './async-object.js';
 export type { Pixels } from './check.js';
-export { Blender, Display, RenderHost, Surface } from './display.js';
-export type { Backend, ConnectOptions, Context, DisplaySignals, Size, SurfaceSignals } from './display.js';
+export { CriticalPicture } from './critical.js';
+export { Blender, Display, Surface } from './display.js';
+export type { Backend, BlenderSignals, Context, DisplaySignals, Size, SurfaceSignals } from './display.js';
 export { encodeImage, type ImageFormat } from './encode.js';
 export type { ErrorCode, RelumeError } from './errors.js';
+export { RenderHost, type ConnectOptions, type Resource, type ResourceReport } from './host.js';
+export { CkPicture } from './picture.js';
 export { Scene, SceneBuilder, type Rect, type Sprites } from './scene.js';
 export { TextureManager } from './textures.js';
 export type { TextureId, TextureInfo, TextureOptions, TextureSignals, TextureSource } from './textures.js';

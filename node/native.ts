@@ -14,8 +14,19 @@ export interface Opened<State> {
   state: State;
 }
 
-/** A path, a file's bytes or checked pixels. */
-export type NativeSource = string | Uint8Array | Pixels;
+/** It owns a picture or a critical picture, until it is released or the garbage collector frees it. */
+export interface Held {
+  readonly brand: unique symbol;
+}
+
+export interface HeldPicture {
+  held: Held;
+  width: number;
+  height: number;
+}
+
+/** A path, a file's bytes, checked pixels or a picture. */
+export type NativeSource = string | Uint8Array | Pixels | Held;
 
 /** As in RelumeTextureOptions. */
 export interface NativeTextureOptions {
@@ -23,9 +34,11 @@ export interface NativeTextureOptions {
   mipmaps: number;
   premultiplied: number;
   face: number;
+  label: string | undefined;
 }
 
-export type SpriteArray = Float32Array | Uint32Array | undefined;
+/** What a scene's numbers refer to by index. */
+export type Attachment = Float32Array | Uint32Array | Held | undefined;
 
 interface Native {
   readonly maxNesting: number;
@@ -34,24 +47,40 @@ interface Native {
     onResult: (call: CallNumber, error: RelumeError | undefined, value: unknown) => void,
     onSignal: (handle: Handle, name: string, value: unknown) => void,
     onReady: () => void,
+    describeCaller: () => string,
   ): void;
   /** Delivers the oldest result or signal, and gives how many were ready, counting that one. */
   dispatchOne(): number;
   /** Whether Node's event loop waits for results and signals. */
   keepAlive(keep: boolean): void;
+  hasHost(): boolean;
+  collect(): void;
   dispose(): void;
   parseColor(css: string): number;
   /** Nothing else may use `pixels` afterwards. */
   encodeImage(pixels: Pixels, format: number, quality: number): Promise<Buffer>;
   requestNextFrame(surface: Handle): void;
 
+  deserialize(bytes: Uint8Array): HeldPicture;
+  serialize(picture: Held): Uint8Array;
+  toPixels(picture: Held, scale: number): Promise<Pixels>;
+  release(picture: Held): void;
+  isValid(critical: Held): boolean;
+  sanitize(critical: Held): HeldPicture;
+  /** The callback must not throw, and must keep `critical` from the garbage collector. */
+  setCollectionCallback(critical: Held, callback: () => void): void;
+  discard(critical: Held): void;
+
   // Each of these either throws or leads to one result.
   connect(call: CallNumber, name: string, backend: number, threads: number): void;
+  traceResources(call: CallNumber): void;
   close(call: CallNumber, object: Handle): void;
   loseContext(call: CallNumber, display: Handle): void;
   createSurface(call: CallNumber, display: Handle, width: number, height: number, title?: string): void;
-  createBlender(call: CallNumber, surface: Handle): void;
-  updateBlender(call: CallNumber, blender: Handle, numbers: Float64Array, arrays: readonly SpriteArray[]): void;
+  createTextures(call: CallNumber, display: Handle): void;
+  createBlender(call: CallNumber, surface: Handle, textures?: Handle): void;
+  capture(call: CallNumber, blender: Handle): void;
+  updateBlender(call: CallNumber, blender: Handle, numbers: Float64Array, attachments: readonly Attachment[]): void;
   readBlender(call: CallNumber, blender: Handle): void;
   fromSource(call: CallNumber, textures: Handle, source: NativeSource, options: NativeTextureOptions): void;
   fromAtfData(call: CallNumber, textures: Handle, file: Uint8Array, options: NativeTextureOptions): void;
@@ -64,6 +93,14 @@ interface Native {
     options: NativeTextureOptions,
   ): void;
   updateTexture(call: CallNumber, textures: Handle, id: number, source: NativeSource, x?: number, y?: number): void;
+  drawTexture(
+    call: CallNumber,
+    textures: Handle,
+    id: number,
+    numbers: Float64Array,
+    attachments: readonly Attachment[],
+  ): void;
+  cloneTexture(call: CallNumber, textures: Handle, id: number): void;
   describeTexture(call: CallNumber, textures: Handle, id: number): void;
   readTexture(call: CallNumber, textures: Handle, id: number): void;
   deleteTexture(call: CallNumber, textures: Handle, id: number): void;

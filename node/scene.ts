@@ -3,7 +3,8 @@ import { types } from 'node:util';
 import * as check from './check.js';
 import { parseColor } from './color.js';
 import { relumeError } from './errors.js';
-import { native, type SpriteArray } from './native.js';
+import { native, type Attachment } from './native.js';
+import { shareOf, type CkPicture, type Share } from './picture.js';
 import type { TextureId } from './textures.js';
 
 export interface Rect {
@@ -33,16 +34,19 @@ const enum Op {
   Texture, // id, x, y, width, height; NaN for the source's own size
   TexturePart, // the same, then the source
   Sprites, // id, and the index of three arrays: transforms, sources, tints
+  Picture, // its index, x, y
 }
 
 interface Recording {
   numbers: Float64Array;
-  arrays: readonly SpriteArray[];
+  attachments: readonly Attachment[];
+  shares: readonly Share[];
 }
 
 const SAMPLINGS = ['linear', 'nearest'];
 const MAX_NESTING = native.maxNesting;
 const NO_NUMBERS = new Float64Array(0);
+const DISPOSED: Recording = { numbers: NO_NUMBERS, attachments: [], shares: [] };
 const { finite } = check;
 
 let createScene: (recording: Recording) => Scene;
@@ -50,7 +54,7 @@ let createScene: (recording: Recording) => Scene;
 export let recordingOf: (scene: unknown) => Recording;
 
 /** An immutable list of drawing operations. Any Blender that knows its textures may show it, any number of times. */
-export class Scene {
+export class Scene implements Disposable {
   #recording: Recording | undefined;
 
   private constructor() {
@@ -64,11 +68,20 @@ export class Scene {
       return scene;
     };
     recordingOf = (scene) => {
-      if (typeof scene === 'object' && scene !== null && #recording in scene && scene.#recording) {
-        return scene.#recording;
-      }
-      throw check.invalid('the scene', "the result of a SceneBuilder's build()", scene);
+      const recording = typeof scene === 'object' && scene !== null && #recording in scene && scene.#recording;
+      if (recording === DISPOSED) throw relumeError('ERR_CLOSED', 'the scene has been disposed of');
+      if (!recording) throw check.invalid('the scene', "the result of a SceneBuilder's build()", scene);
+      return recording;
     };
+  }
+
+  /**
+   * Lets go of its pictures now, and not when the garbage collector comes. Calls that were given it go on, and it stays
+   * shown, but any later use fails with ERR_CLOSED.
+   */
+  [Symbol.dispose](): void {
+    for (const share of this.#recording?.shares ?? []) share.leave();
+    this.#recording = DISPOSED;
   }
 }
 
@@ -83,7 +96,8 @@ function checkLength(array: ArrayLike<number>, name: string, each: number, count
 export class SceneBuilder {
   #numbers = NO_NUMBERS;
   #length = 0;
-  #arrays: SpriteArray[] = [];
+  #attachments: Attachment[] = [];
+  #shares: Share[] = [];
   #depth = 0;
 
   /** Writes an operation's code, and returns where its `count` numbers go. */
@@ -221,14 +235,31 @@ export class SceneBuilder {
     if (copies[2]) checkLength(copies[2], 'tints', 1, count);
     const at = this.#begin(Op.Sprites, 2);
     this.#writeOne(at, id);
-    return this.#writeOne(at + 1, this.#arrays.push(...copies) - copies.length);
+    return this.#writeOne(at + 1, this.#attachments.push(...copies) - copies.length);
+  }
+
+  /** Draws it as one group, clipped to its size, with its top left corner at (x, y). */
+  addPicture(picture: CkPicture, x = 0, y = 0): this {
+    const share = shareOf(picture);
+    finite(x, 'x');
+    finite(y, 'y');
+    const at = this.#begin(Op.Picture, 3);
+    this.#shares.push(share.join());
+    this.#writeOne(at, this.#attachments.push(share.held) - 1);
+    this.#writeOne(at + 1, x);
+    return this.#writeOne(at + 2, y);
   }
 
   /** Ends any open pushes, and leaves the builder empty for the next scene. */
   build(): Scene {
-    const scene = createScene({ numbers: this.#numbers.subarray(0, this.#length), arrays: this.#arrays });
+    const scene = createScene({
+      numbers: this.#numbers.subarray(0, this.#length),
+      attachments: this.#attachments,
+      shares: this.#shares,
+    });
     this.#numbers = NO_NUMBERS;
-    this.#arrays = [];
+    this.#attachments = [];
+    this.#shares = [];
     this.#length = this.#depth = 0;
     return scene;
   }

@@ -7,16 +7,18 @@ import { call } from './channel.js';
 import * as check from './check.js';
 import type { Pixels } from './check.js';
 import { parseColor } from './color.js';
-import { native, type NativeTextureOptions } from './native.js';
+import { native, type NativeSource, type NativeTextureOptions } from './native.js';
+import { CkPicture, shareOf } from './picture.js';
+import { recordingOf, type Scene } from './scene.js';
 
 /** A weak reference that means something only to its manager. None is ever reused. */
 export type TextureId = number;
 
 /**
- * A file's path or URL, a file's bytes, or raw pixels.
+ * A file's path or URL, a file's bytes, raw pixels or a picture.
  * Bytes and pixels are the caller's again as soon as the call returns, before its promise settles.
  */
-export type TextureSource = string | URL | Uint8Array | Pixels;
+export type TextureSource = string | URL | Uint8Array | Pixels | CkPicture;
 
 /** They stay with the texture, and apply to its updates too. */
 export interface TextureOptions {
@@ -26,6 +28,8 @@ export interface TextureOptions {
   mipmaps?: boolean;
   /** The source's colour is already multiplied by its alpha. Default false. */
   premultiplied?: boolean;
+  /** Names it in TraceResources and among leaks. */
+  label?: string;
 }
 
 export interface TextureInfo {
@@ -50,13 +54,14 @@ const enum Mipmaps {
 }
 
 function toOptions(options: TextureOptions & { face?: number } = {}): NativeTextureOptions {
-  const { scale = 1, mipmaps, premultiplied = false, face = 0 } = check.object(options, 'the options');
+  const { scale = 1, mipmaps, premultiplied = false, face = 0, label } = check.object(options, 'the options');
   check.without(options, ['maxSize']);
   return {
     scale: check.positive(check.finite(scale, 'scale'), 'scale'),
     mipmaps: mipmaps === undefined ? Mipmaps.Default : check.boolean(mipmaps, 'mipmaps') ? Mipmaps.On : Mipmaps.Off,
     premultiplied: Number(check.boolean(premultiplied, 'premultiplied')),
     face: check.integer(face, 'face'),
+    label: label === undefined ? label : check.text(label, 'label'),
   };
 }
 
@@ -77,6 +82,11 @@ function toFile(file: unknown): string | Uint8Array {
   }
   // A worker opens it later, when the current folder may be another.
   return resolve(check.text(path, 'the path'));
+}
+
+function toSource(source: TextureSource): NativeSource {
+  if (isFile(source)) return toFile(source);
+  return source instanceof CkPicture ? shareOf(source).held : check.pixels(source);
 }
 
 /** Decoding never runs on the caller's thread or holds up a frame. A factory resolves when its texture is ready. */
@@ -118,13 +128,37 @@ export class TextureManager extends AsyncObject<TextureSignals> {
     });
   }
 
+  /** The picture is rasterised at the texture's scale, so in a scene the texture has the picture's size. */
+  fromPicture(picture: CkPicture, options?: TextureOptions): Promise<TextureId> {
+    return call((number) => {
+      const checked = toOptions(options);
+      native.fromSource(number, this.handle, shareOf(picture).held, checked);
+    });
+  }
+
+  /** A texture with the content that `id` has at this place in the call order. Nothing is copied until one changes. */
+  clone(id: TextureId): Promise<TextureId> {
+    return call((number) => native.cloneTexture(number, this.handle, check.descriptor(id)));
+  }
+
   /** Replaces the content and its size, or with `at` a part that lies inside it. On an error the content stays. */
   update(id: TextureId, source: TextureSource, at?: { x: number; y: number }): Promise<void> {
     return call((number) => {
-      const checked = isFile(source) ? toFile(source) : check.pixels(source);
       const x = at === undefined ? undefined : check.integer(check.object(at, 'at').x, 'at.x');
       const y = at && check.integer(at.y, 'at.y');
+      const checked = toSource(source);
       native.updateTexture(number, this.handle, check.descriptor(id), checked, x, y);
+    });
+  }
+
+  /**
+   * Draws a scene over the content, at the texture's scale. The scene may name this texture too, and then sees it as it
+   * was before.
+   */
+  draw(id: TextureId, scene: Scene): Promise<void> {
+    return call((number) => {
+      const { numbers, attachments } = recordingOf(scene);
+      native.drawTexture(number, this.handle, check.descriptor(id), numbers, attachments);
     });
   }
 

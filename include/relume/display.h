@@ -20,6 +20,11 @@ typedef struct RelumeSurfaceOptions {
     uint64_t reserved[8];
 } RelumeSurfaceOptions;
 
+typedef struct RelumeBlenderOptions {
+    RelumeTextures *textures; /* from relume_display_create_textures; by default it gets a manager of its own */
+    uint64_t reserved[4];
+} RelumeBlenderOptions;
+
 /*
  * Sets `display`: a compositor connection and one rendering context. `name` is a Wayland socket, "headless" for
  * surfaces in memory, or NULL for WAYLAND_DISPLAY. `options` may be NULL.
@@ -38,14 +43,18 @@ RELUME_API RelumeStatus relume_display_lose_context(RelumeDisplay *display, Relu
 RELUME_API RelumeStatus relume_display_create_surface(RelumeDisplay *display, const RelumeSurfaceOptions *options,
                                                       RelumeCompletion done);
 
+/* Sets `textures`: a manager that the display's blenders can share, with one copy of each texture on the device. */
+RELUME_API RelumeStatus relume_display_create_textures(RelumeDisplay *display, RelumeCompletion done);
+
 /* The size as of the last signal dispatched. */
 RELUME_API RelumeSize relume_surface_size(const RelumeSurface *surface);
 
 /* Asks for one RELUME_SIGNAL_FRAME. Fails at once on a closed surface. */
 RELUME_API RelumeStatus relume_surface_request_next_frame(RelumeSurface *surface);
 
-/* Sets `blender`. A surface has one at a time; closing it clears the surface. */
-RELUME_API RelumeStatus relume_surface_create_blender(RelumeSurface *surface, RelumeCompletion done);
+/* Sets `blender`. A surface has one at a time; closing it clears the surface. `options` may be NULL. */
+RELUME_API RelumeStatus relume_surface_create_blender(RelumeSurface *surface, const RelumeBlenderOptions *options,
+                                                      RelumeCompletion done);
 
 /* The manager whose descriptors this blender's scenes may name. Its handle is valid as long as the blender's. */
 RELUME_API RelumeTextures *relume_blender_textures(const RelumeBlender *blender);
@@ -59,5 +68,8 @@ RELUME_API RelumeStatus relume_blender_update(RelumeBlender *blender, RelumeScen
 
 /* Sets `pixels`: the shown scene, as the current back end draws it. */
 RELUME_API RelumeStatus relume_blender_read_pixels(RelumeBlender *blender, RelumeCompletion done);
+
+/* Sets `critical`: the shown scene at this place in the call order. No pixel is copied. */
+RELUME_API RelumeStatus relume_blender_capture(RelumeBlender *blender, RelumeCompletion done);
 
 #endif

@@ -4,6 +4,7 @@
  * A host and its objects belong to one application thread at a time. Their calls queue work for the render thread and
  * return at once. Completions and signals run on the application thread, and only inside relume_host_dispatch,
  * relume_host_dispatch_one, relume_await and relume_host_dispose. They may make any call, those four included.
+ * A call that brings a scene or an update waits, for at most 100 ms, while over 64 MiB of those are still queued.
  *
  * A function that takes a RelumeCompletion returns RELUME_OK when that completion will be called, exactly once; bad
  * arguments and closed objects are reported there too. It returns an error, and calls nothing, only for a NULL object
@@ -23,11 +24,18 @@ typedef struct RelumeHost RelumeHost;
  */
 typedef struct RelumeObject RelumeObject;
 
-/* The four kinds of object, each the parent of the next. RELUME_OBJECT turns any of them into a RelumeObject. */
+/*
+ * The four kinds of object, each the parent of the next; a shared manager's parent is its display. RELUME_OBJECT turns
+ * any of them into a RelumeObject.
+ */
 typedef struct RelumeDisplay RelumeDisplay;
 typedef struct RelumeSurface RelumeSurface;
 typedef struct RelumeBlender RelumeBlender;
 typedef struct RelumeTextures RelumeTextures;
+
+/* relume/critical.h and relume/resources.h describe these. */
+typedef struct RelumeCriticalPicture RelumeCriticalPicture;
+typedef struct RelumeReport RelumeReport;
 
 #ifdef __cplusplus
 #define RELUME_OBJECT(handle) reinterpret_cast<RelumeObject *>(handle)
@@ -61,6 +69,9 @@ typedef struct RelumeResult {
         RelumeDisplay *display;
         RelumeSurface *surface;
         RelumeBlender *blender;
+        RelumeTextures *textures;
+        RelumeCriticalPicture *critical; /* the receiver releases it */
+        RelumeReport *report;            /* the receiver frees it with relume_report_free */
         RelumeTextureId texture;
         RelumeTextureInfo info;
         RelumePixels pixels; /* the receiver frees `data` with relume_free */
@@ -76,14 +87,15 @@ typedef struct RelumeCompletion {
 } RelumeCompletion;
 
 typedef enum RelumeSignalKind {
-    RELUME_SIGNAL_CLOSED,          /* any object: once, after its children, and last of its signals */
-    RELUME_SIGNAL_CONTEXT_LOST,    /* display: `reason` */
-    RELUME_SIGNAL_CONTEXT_CREATED, /* display: `context`; after each loss and each change of back end */
-    RELUME_SIGNAL_DISCONNECTED,    /* display: the compositor went away */
-    RELUME_SIGNAL_FRAME,           /* surface: `time_ms`; time to draw, after an update, a request or a resize */
-    RELUME_SIGNAL_RESIZE,          /* surface: `size` */
-    RELUME_SIGNAL_CLOSE_REQUESTED, /* surface: the user asked; nothing is closed */
-    RELUME_SIGNAL_TEXTURE_DELETED, /* textures: `texture` */
+    RELUME_SIGNAL_CLOSED,           /* any object: once, after its children, and last of its signals */
+    RELUME_SIGNAL_CONTEXT_LOST,     /* display: `reason` */
+    RELUME_SIGNAL_CONTEXT_CREATED,  /* display: `context`; after each loss and each change of back end */
+    RELUME_SIGNAL_DISCONNECTED,     /* display: the compositor went away */
+    RELUME_SIGNAL_FRAME,            /* surface: `time_ms`; time to draw, after an update, a request or a resize */
+    RELUME_SIGNAL_RESIZE,           /* surface: `size` */
+    RELUME_SIGNAL_CLOSE_REQUESTED,  /* surface: the user asked; nothing is closed */
+    RELUME_SIGNAL_TEXTURE_DELETED,  /* textures: `texture` */
+    RELUME_SIGNAL_PICTURE_CAPTURED, /* blender: `critical`, after its completion; retain it to keep it */
 } RelumeSignalKind;
 
 /* Valid, with its strings, while the slot runs. */
@@ -98,6 +110,7 @@ typedef struct RelumeSignal {
         } context;
         double time_ms; /* on CLOCK_MONOTONIC */
         RelumeSize size;
+        RelumeCriticalPicture *critical;
         RelumeTextureId texture;
     } value;
 } RelumeSignal;
@@ -111,6 +124,11 @@ typedef struct RelumeHostOptions {
      * ready, on any thread. It must not call Relume.
      */
     void (*wake)(void *user);
+    /*
+     * For a binding to another language, where a C backtrace says little. With RELUME_DEBUG=leaks it is called inside
+     * each call that makes something, and gives the caller's place as lines of text, which Relume frees with free().
+     */
+    char *(*describe_caller)(void *user);
     void *user;
     uint64_t reserved[4];
 } RelumeHostOptions;
@@ -119,8 +137,8 @@ typedef struct RelumeHostOptions {
 RELUME_API RelumeHost *relume_host_create(const RelumeHostOptions *options, RelumeError *error);
 
 /*
- * Fails the pending calls with RELUME_ERR_CLOSED, closes everything, delivers what is left, and frees the host with all
- * its handles. Accepts NULL.
+ * Fails the pending calls with RELUME_ERR_CLOSED, closes everything, collects the critical pictures, delivers what is
+ * left, and frees the host with the handles of all its objects. Accepts NULL.
  */
 RELUME_API void relume_host_dispose(RelumeHost *host);
 
@@ -146,7 +164,8 @@ RELUME_API void relume_object_disconnect(RelumeObject *object, uint64_t slot);
 /*
  * Closes the children and then the object, after the calls already made on them. Only textures still loading and a
  * rehearsed loss still waiting for its GPU are cut short, with RELUME_ERR_CLOSED. From this call on their only signals
- * are CLOSED and TEXTURE_DELETED. Closing twice is harmless.
+ * are CLOSED, TEXTURE_DELETED and PICTURE_CAPTURED. Closing twice is harmless. Closing a display collects its critical
+ * pictures before this returns, and any that were still being captured just before its CLOSED.
  */
 RELUME_API RelumeStatus relume_object_close(RelumeObject *object, RelumeCompletion done);
 

@@ -2,7 +2,9 @@
 #ifndef RELUME_RELUME_H
 #define RELUME_RELUME_H
 
+#include <relume/critical.h>
 #include <relume/display.h>
+#include <relume/resources.h>
 #include <relume/textures.h>
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <relume/pixels.h>
 
-/* The most pushes that may be open at once. */
+/* The most pushes that may be open at once. A picture counts as one, and so does each of its own. */
 #define RELUME_MAX_NESTING 1024
 
 /* A weak reference that means something only to the manager that issued it. Never 0, below 2^53, never reused. */
@@ -12,6 +12,9 @@ typedef uint64_t RelumeTextureId;
 
 /* An immutable, reference-counted list of drawing operations. Any thread may use it. */
 typedef struct RelumeScene RelumeScene;
+
+/* Recorded drawing with all the images that it needs. relume/picture.h has its calls. */
+typedef struct RelumePicture RelumePicture;
 
 /*
  * Writes scenes. The caller owns it, and one thread at a time may use it. The first bad argument is remembered and
@@ -62,6 +65,8 @@ RELUME_API void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTe
                                                 const RelumeRect *source);
 /* Copies the arrays. */
 RELUME_API void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites);
+/* Draws it as one group, clipped to its size, with its top left corner at (x, y). The scene retains it. */
+RELUME_API void relume_builder_add_picture(RelumeBuilder *builder, RelumePicture *picture, double x, double y);
 
 /* Ends any open pushes and gives a scene to release, or NULL on an error. Either way the builder is empty again. */
 RELUME_API RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error);

@@ -23,15 +23,20 @@ typedef struct RelumeTextureOptions {
     RelumeMipmaps mipmaps;
     bool premultiplied; /* the source's colour is already multiplied by its alpha */
     int32_t face;       /* of an ATF cube map, from 0 to 5 */
+    const char *label;  /* for relume_host_trace_resources; it is copied */
     uint64_t reserved[6];
 } RelumeTextureOptions;
 
-/* Exactly one of: a file's path, a file's bytes, or raw pixels. A file is PNG, JPEG, WebP or ATF, told by content. */
+/*
+ * Exactly one of: a file's path, a file's bytes, raw pixels or a picture. A file is PNG, JPEG, WebP or ATF, told by
+ * content. A picture is rasterised at the texture's scale.
+ */
 typedef struct RelumeSource {
     const char *path;
     const void *bytes;
     size_t size;
     const RelumePixels *pixels;
+    RelumePicture *picture;
     uint64_t reserved[2];
 } RelumeSource;
 
@@ -39,7 +44,7 @@ typedef struct RelumePoint {
     int32_t x, y;
 } RelumePoint;
 
-/* These four set `texture`, once it is ready to draw. */
+/* These five set `texture`, once it is ready to draw. */
 RELUME_API RelumeStatus relume_textures_from_bitmap(RelumeTextures *textures, const RelumeSource *source,
                                                     const RelumeTextureOptions *options, RelumeCompletion done);
 RELUME_API RelumeStatus relume_textures_from_bitmap_data(RelumeTextures *textures, const RelumePixels *pixels,
@@ -49,10 +54,25 @@ RELUME_API RelumeStatus relume_textures_from_atf_data(RelumeTextures *textures, 
 RELUME_API RelumeStatus relume_textures_from_color(RelumeTextures *textures, int32_t width, int32_t height,
                                                    RelumeColor color, const RelumeTextureOptions *options,
                                                    RelumeCompletion done);
+RELUME_API RelumeStatus relume_textures_from_picture(RelumeTextures *textures, RelumePicture *picture,
+                                                     const RelumeTextureOptions *options, RelumeCompletion done);
+
+/*
+ * Sets `texture`: one with the options and the content that `id` has at this place in the call order. Nothing is copied
+ * until one of them changes.
+ */
+RELUME_API RelumeStatus relume_textures_clone(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done);
 
 /* Replaces the content and its size or, with `at`, a part that lies inside it. On an error the content stays. */
 RELUME_API RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeTextureId id, const RelumeSource *source,
                                                const RelumePoint *at, RelumeCompletion done);
+
+/*
+ * Draws a scene over the content, at the texture's scale, and retains the scene meanwhile. The scene may name this
+ * texture too, and then sees it as it was before.
+ */
+RELUME_API RelumeStatus relume_textures_draw(RelumeTextures *textures, RelumeTextureId id, RelumeScene *scene,
+                                             RelumeCompletion done);
 
 /* Sets `info`. */
 RELUME_API RelumeStatus relume_textures_info(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done);

@@ -21,15 +21,22 @@ static void on_woken(napi_env env, napi_value function, void *context, void *dat
 
 static napi_value dispatch_one(napi_env env, napi_callback_info info)
 {
-    return make_number(env, (double)relume_host_dispatch_one(get_arguments(env, info).addon->host));
+    Addon *addon = get_arguments(env, info).addon;
+    size_t ready = relume_host_dispatch_one(addon->host);
+    report_memory(addon);
+    return make_number(env, (double)ready);
 }
 
 static void dispose_host(Addon *addon)
 {
-    /* A listener may connect again, which must get a new host. */
-    RelumeHost *host = addon->host;
+    /* A callback may connect, which must get a new host, or dispose, which must finish with the old one too. */
+    RelumeHost *outer = addon->leaving;
+    relume_host_dispose(outer);
+    addon->leaving = addon->host;
     addon->host = NULL;
-    relume_host_dispose(host);
+    relume_host_dispose(addon->leaving);
+    addon->leaving = outer;
+    report_memory(addon);
 }
 
 static void end_thread(void *user)
@@ -48,6 +55,7 @@ static napi_value listen(napi_env env, napi_callback_info info)
         return throw_error(env, &twice);
     napi_create_reference(env, arguments.values[0], 1, &addon->on_result);
     napi_create_reference(env, arguments.values[1], 1, &addon->on_signal);
+    napi_create_reference(env, arguments.values[3], 1, &addon->describe_caller);
     if (napi_create_threadsafe_function(env, arguments.values[2], NULL, make_string(env, "relume"), 0, 1, NULL, NULL,
                                         addon, on_woken, &addon->wake) != napi_ok)
         return throw_error(env, &out_of_memory);
@@ -66,12 +74,19 @@ static napi_value keep_alive(napi_env env, napi_callback_info info)
     return NULL;
 }
 
+static char *describe_caller(void *user)
+{
+    const Addon *addon = user;
+    return get_string(addon->env, call_back(addon->env, addon->describe_caller, NULL, NULL, NULL));
+}
+
 static napi_value connect_display(napi_env env, napi_callback_info info)
 {
     Arguments arguments = get_arguments(env, info);
     Addon *addon = arguments.addon;
     RelumeError error;
-    if (!addon->host && !(addon->host = relume_host_create(&(RelumeHostOptions){.wake = wake, .user = addon}, &error)))
+    RelumeHostOptions hooks = {.wake = wake, .describe_caller = describe_caller, .user = addon};
+    if (!addon->host && !(addon->host = relume_host_create(&hooks, &error)))
         return throw_error(env, &error);
     char *name = get_string(env, arguments.values[1]);
     RelumeConnectOptions options = {.backend = (RelumeBackend)get_integer(env, arguments.values[2]),
@@ -88,6 +103,29 @@ static napi_value dispose(napi_env env, napi_callback_info info)
     return NULL;
 }
 
+static napi_value collect(napi_env env, napi_callback_info info)
+{
+    Addon *addon = get_arguments(env, info).addon;
+    relume_host_collect_critical(addon->leaving);
+    relume_host_collect_critical(addon->host);
+    report_memory(addon);
+    return NULL;
+}
+
+static napi_value has_host(napi_env env, napi_callback_info info)
+{
+    napi_value value = NULL;
+    napi_get_boolean(env, get_arguments(env, info).addon->host, &value);
+    return value;
+}
+
+static napi_value trace_resources(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    RelumeCompletion done = begin_call(&arguments, GIVES_REPORT);
+    return end_call(&arguments, done, relume_host_trace_resources(arguments.addon->host, done));
+}
+
 static napi_value parse_color(napi_env env, napi_callback_info info)
 {
     char *css = get_string(env, get_arguments(env, info).values[0]);
@@ -101,8 +139,13 @@ static napi_value parse_color(napi_env env, napi_callback_info info)
 static void free_addon(napi_env env, void *data, void *hint)
 {
     (void)env, (void)hint;
-    relume_builder_destroy(((Addon *)data)->builder);
-    free(data);
+    Addon *addon = data;
+    for (Held *held = LIST_FIRST(&addon->held), *next; held; held = next) {
+        next = LIST_NEXT(held, link);
+        held_release(held);
+    }
+    relume_builder_destroy(addon->builder);
+    free(addon);
 }
 
 NAPI_MODULE_INIT()
@@ -118,10 +161,14 @@ NAPI_MODULE_INIT()
     export_function(env, exports, "keepAlive", keep_alive);
     export_function(env, exports, "connect", connect_display);
     export_function(env, exports, "dispose", dispose);
+    export_function(env, exports, "collect", collect);
+    export_function(env, exports, "hasHost", has_host);
+    export_function(env, exports, "traceResources", trace_resources);
     export_function(env, exports, "parseColor", parse_color);
     napi_set_named_property(env, exports, "maxNesting", make_number(env, RELUME_MAX_NESTING));
     export_object_calls(env, exports);
     export_texture_calls(env, exports);
+    export_picture_calls(env, exports);
     export_encoder(env, exports);
     return exports;
 }

@@ -8,18 +8,24 @@
 
 #include <node_api.h>
 #include <stdatomic.h>
+#include <sys/queue.h>
 
 #define MAX_ARGUMENTS 8
+
+typedef struct Held Held;
 
 /* One for each JavaScript thread. */
 typedef struct {
     napi_env env;
-    RelumeHost *host; /* from the first connect until a dispose */
+    RelumeHost *host;    /* from the first connect until a dispose */
+    RelumeHost *leaving; /* the one whose dispose is running callbacks */
     RelumeBuilder *builder;
     napi_threadsafe_function wake;
     atomic_bool woken; /* and JavaScript has yet to hear of it */
-    napi_ref on_result, on_signal;
-    bool ending; /* JavaScript can no longer be called */
+    napi_ref on_result, on_signal, describe_caller;
+    LIST_HEAD(, Held) held;
+    size_t reported_memory, swept_memory; /* of pictures: as the engine last heard, and the least since a sweep */
+    bool ending;                          /* JavaScript can no longer be called */
 } Addon;
 
 typedef struct {
@@ -41,17 +47,22 @@ RelumePixels get_pixels(napi_env env, napi_value value);
 RelumeTextureId to_texture_id(double number); /* 0 if it cannot be one */
 
 napi_value make_number(napi_env env, double number);
-napi_value make_string(napi_env env, const char *text);
+napi_value make_string(napi_env env, const char *text); /* NULL for NULL */
 napi_value make_handle(napi_env env, const void *handle);
+napi_value make_bytes(napi_env env, napi_typedarray_type type, const void *bytes, size_t size);
+napi_value make_pixels(napi_env env, const RelumePixels *pixels);
 napi_value make_error(napi_env env, const RelumeError *error);
 napi_value throw_error(napi_env env, const RelumeError *error);
+
+/* NULL stands for undefined. It gives NULL if the function threw, or cannot be called any more. */
+napi_value call_back(napi_env env, napi_ref function, napi_value first, napi_value second, napi_value third);
 
 typedef struct {
     const char *name;
     napi_value value;
 } Field;
 
-/* The fields end with one that has no name. */
+/* The fields end with one that has no name. Those with no value are left out. */
 napi_value make_object(napi_env env, const Field *fields);
 #define MAKE_OBJECT(env, ...) make_object((env), (const Field[]){__VA_ARGS__, {NULL, NULL}})
 
@@ -61,6 +72,10 @@ typedef enum {
     GIVES_DISPLAY,
     GIVES_SURFACE,
     GIVES_BLENDER,
+    GIVES_SHARING_BLENDER,
+    GIVES_MANAGER,
+    GIVES_CRITICAL,
+    GIVES_REPORT,
     GIVES_TEXTURE,
     GIVES_INFO,
     GIVES_PIXELS,
@@ -73,12 +88,48 @@ RelumeCompletion begin_call(const Arguments *arguments, ResultKind kind);
 /* Throws if the call was refused, and so will never complete. */
 napi_value end_call(const Arguments *arguments, RelumeCompletion done, RelumeStatus status);
 
-/* scene.c */
-RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value arrays, RelumeError *error);
+/* held.c: pictures that belong to JavaScript values. It has one of the two, or none once it is released. */
+struct Held {
+    RelumePicture *picture;
+    RelumeCriticalPicture *critical;
+    napi_ref callback; /* for the critical picture's collection */
+    Addon *addon;      /* NULL once it is released */
+    napi_ref value;    /* weak */
+    LIST_ENTRY(Held) link;
+};
+
+/* An object with `held`, `width` and `height`. It takes over one reference, also when it fails and gives NULL. */
+napi_value make_held(Addon *addon, RelumePicture *picture, RelumeCriticalPicture *critical);
+
+/* NULL if the value is something else. */
+Held *get_held(napi_env env, napi_value value);
+RelumePicture *get_picture(napi_env env, napi_value value);
+
+void held_release(Held *held);
+
+/* Tells the engine what pictures hold now, so that it collects garbage when that is worth it. */
+void report_memory(Addon *addon);
+
+/* work.c: something that needs no host, on Node's own worker pool. Its struct begins with this. */
+typedef struct Work {
+    void (*run)(struct Work *work);
+    /* Frees the work's own fields. Without an error, it also gives the result. */
+    napi_value (*finish)(napi_env env, struct Work *work);
+    RelumeError error;
+    napi_async_work handle;
+    napi_deferred deferred;
+} Work;
+
+/* Gives a promise, and takes over the work, which is from malloc. */
+napi_value start_work(napi_env env, const char *name, Work *work);
+
+/* scene.c: gives a scene to release, or throws. */
+RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value attachments);
 
 /* Each adds its functions to the module. */
 void export_object_calls(napi_env env, napi_value exports);
 void export_texture_calls(napi_env env, napi_value exports);
+void export_picture_calls(napi_env env, napi_value exports);
 void export_encoder(napi_env env, napi_value exports);
 void export_function(napi_env env, napi_value exports, const char *name, napi_callback function);
 

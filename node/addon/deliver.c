@@ -1,8 +1,9 @@
 /* Hands results and signals to the two JavaScript functions that receive them. */
 #include "addon.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     Addon *addon;
@@ -19,17 +20,8 @@ static const char *const signal_names[] = {
     [RELUME_SIGNAL_RESIZE] = "resize",
     [RELUME_SIGNAL_CLOSE_REQUESTED] = "close-requested",
     [RELUME_SIGNAL_TEXTURE_DELETED] = "texture-deleted",
+    [RELUME_SIGNAL_PICTURE_CAPTURED] = "picture-captured",
 };
-
-/* NULL stands for undefined. */
-static void call_back(napi_env env, napi_ref reference, napi_value first, napi_value second, napi_value third)
-{
-    napi_value function = NULL, undefined = NULL;
-    napi_get_reference_value(env, reference, &function);
-    napi_get_undefined(env, &undefined);
-    napi_value values[] = {first, second ? second : undefined, third ? third : undefined};
-    napi_call_function(env, undefined, function, 3, values, NULL);
-}
 
 static napi_value make_context(napi_env env, RelumeBackend backend, const char *device)
 {
@@ -83,25 +75,33 @@ static napi_value adopt(Addon *addon, RelumeObject *object, napi_value state)
     return MAKE_OBJECT(addon->env, {"handle", make_handle(addon->env, object)}, {"state", state});
 }
 
-/* A copy in the engine's own memory can be transferred to another thread, which external memory cannot. */
-static napi_value make_pixels(napi_env env, const RelumePixels *pixels)
-{
-    size_t size = (size_t)pixels->width * (size_t)pixels->height * 4;
-    napi_value buffer, array = NULL;
-    void *data;
-    if (napi_create_arraybuffer(env, size, &data, &buffer) != napi_ok)
-        return NULL;
-    memcpy(data, pixels->data, size);
-    napi_create_typedarray(env, napi_uint8_clamped_array, size, buffer, 0, &array);
-    return MAKE_OBJECT(env, {"data", array}, {"width", make_number(env, pixels->width)},
-                       {"height", make_number(env, pixels->height)});
-}
-
 static napi_value make_info(napi_env env, const RelumeTextureInfo *info)
 {
     return MAKE_OBJECT(env, {"width", make_number(env, info->width)}, {"height", make_number(env, info->height)},
                        {"scale", make_number(env, info->scale)}, {"format", make_string(env, info->format)},
                        {"levels", make_number(env, info->levels)});
+}
+
+static napi_value make_report(napi_env env, const RelumeReport *report)
+{
+    napi_value resources = NULL;
+    napi_create_array(env, &resources);
+    for (size_t i = 0; i < report->count; i++) {
+        const RelumeResource *each = &report->resources[i];
+        char owner[64];
+        if (each->owner_kind)
+            snprintf(owner, sizeof owner, "%s %" PRIu64, each->owner_kind, each->owner_id);
+        napi_set_element(
+            env, resources, (uint32_t)i,
+            MAKE_OBJECT(env, {"kind", make_string(env, each->kind)}, {"id", make_number(env, (double)each->id)},
+                        {"label", make_string(env, each->label)},
+                        {"owner", make_string(env, each->owner_kind ? owner : NULL)},
+                        {"bytes", make_number(env, (double)each->bytes)}, {"origin", make_string(env, each->origin)}));
+    }
+    return MAKE_OBJECT(env, {"deviceBytes", make_number(env, (double)report->device_bytes)},
+                       {"backupBytesInMemory", make_number(env, (double)report->backup_bytes_in_memory)},
+                       {"backupBytesOnDisk", make_number(env, (double)report->backup_bytes_on_disk)},
+                       {"resources", resources});
 }
 
 static napi_value make_result_value(Addon *addon, ResultKind kind, const RelumeResult *result)
@@ -119,7 +119,15 @@ static napi_value make_result_value(Addon *addon, ResultKind kind, const RelumeR
                      make_size(env, relume_surface_size(result->value.surface)));
     case GIVES_BLENDER:
         return adopt(addon, RELUME_OBJECT(result->value.blender),
-                     adopt(addon, RELUME_OBJECT(relume_blender_textures(result->value.blender)), make_number(env, 0)));
+                     adopt(addon, RELUME_OBJECT(relume_blender_textures(result->value.blender)), NULL));
+    case GIVES_SHARING_BLENDER:
+        return adopt(addon, RELUME_OBJECT(result->value.blender), NULL);
+    case GIVES_MANAGER:
+        return adopt(addon, RELUME_OBJECT(result->value.textures), NULL);
+    case GIVES_CRITICAL:
+        return make_held(addon, NULL, relume_critical_retain(result->value.critical));
+    case GIVES_REPORT:
+        return make_report(env, result->value.report);
     case GIVES_TEXTURE:
         return make_number(env, (double)result->value.texture);
     case GIVES_INFO:
@@ -141,14 +149,19 @@ static void on_result(const RelumeResult *result, void *user)
     napi_env env = addon->env;
     napi_handle_scope scope;
     if (!addon->ending && napi_open_handle_scope(env, &scope) == napi_ok) {
-        bool failed = result->error.code != RELUME_OK;
-        call_back(env, addon->on_result, make_number(env, call->number),
-                  failed ? make_error(env, &result->error) : NULL,
-                  failed ? NULL : make_result_value(addon, call->kind, result));
+        const RelumeError *error = result->error.code ? &result->error : NULL;
+        napi_value value = error ? NULL : make_result_value(addon, call->kind, result);
+        if (!error && !value && call->kind != GIVES_NOTHING)
+            error = &out_of_memory;
+        call_back(env, addon->on_result, make_number(env, call->number), error ? make_error(env, error) : NULL, value);
         napi_close_handle_scope(env, scope);
     }
     if (call->kind == GIVES_PIXELS)
         relume_free(result->value.pixels.data);
+    else if (call->kind == GIVES_CRITICAL)
+        relume_critical_release(result->value.critical);
+    else if (call->kind == GIVES_REPORT)
+        relume_report_free(result->value.report);
     free(call);
 }
 

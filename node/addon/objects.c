@@ -11,10 +11,28 @@
         return end_call(&arguments, done, function(get_handle(env, arguments.values[1]), done));                       \
     }
 
-DEFINE_PLAIN_CALL(close_object, relume_object_close, GIVES_NOTHING)
 DEFINE_PLAIN_CALL(lose_context, relume_display_lose_context, GIVES_NOTHING)
-DEFINE_PLAIN_CALL(create_blender, relume_surface_create_blender, GIVES_BLENDER)
+DEFINE_PLAIN_CALL(create_textures, relume_display_create_textures, GIVES_MANAGER)
+DEFINE_PLAIN_CALL(capture, relume_blender_capture, GIVES_CRITICAL)
 DEFINE_PLAIN_CALL(read_blender, relume_blender_read_pixels, GIVES_PIXELS)
+
+static napi_value close_object(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    RelumeCompletion done = begin_call(&arguments, GIVES_NOTHING);
+    RelumeStatus status = relume_object_close(get_handle(env, arguments.values[1]), done);
+    report_memory(arguments.addon); /* a display takes its critical pictures with it */
+    return end_call(&arguments, done, status);
+}
+
+static napi_value create_blender(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    RelumeBlenderOptions options = {.textures = get_handle(env, arguments.values[2])};
+    RelumeCompletion done = begin_call(&arguments, options.textures ? GIVES_SHARING_BLENDER : GIVES_BLENDER);
+    return end_call(&arguments, done,
+                    relume_surface_create_blender(get_handle(env, arguments.values[1]), &options, done));
+}
 
 static napi_value create_surface(napi_env env, napi_callback_info info)
 {
@@ -39,10 +57,9 @@ static napi_value request_next_frame(napi_env env, napi_callback_info info)
 static napi_value update_blender(napi_env env, napi_callback_info info)
 {
     Arguments arguments = get_arguments(env, info);
-    RelumeError error;
-    RelumeScene *scene = replay_scene(arguments.addon, arguments.values[2], arguments.values[3], &error);
+    RelumeScene *scene = replay_scene(arguments.addon, arguments.values[2], arguments.values[3]);
     if (!scene)
-        return throw_error(env, &error);
+        return NULL;
     RelumeCompletion done = begin_call(&arguments, GIVES_DROPPED);
     RelumeStatus status = relume_blender_update(get_handle(env, arguments.values[1]), scene, done);
     relume_scene_release(scene);
@@ -55,6 +72,8 @@ void export_object_calls(napi_env env, napi_value exports)
     export_function(env, exports, "loseContext", lose_context);
     export_function(env, exports, "createSurface", create_surface);
     export_function(env, exports, "requestNextFrame", request_next_frame);
+    export_function(env, exports, "createTextures", create_textures);
+    export_function(env, exports, "capture", capture);
     export_function(env, exports, "createBlender", create_blender);
     export_function(env, exports, "updateBlender", update_blender);
     export_function(env, exports, "readBlender", read_blender);

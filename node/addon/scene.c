@@ -2,27 +2,32 @@
 #include "addon.h"
 
 /* ../scene.ts has the same codes, and says what follows each. */
-enum { TRANSFORM, SAMPLING, CLIP_RECT, OPACITY, POP, COLOR, TEXTURE, TEXTURE_PART, SPRITES };
+enum { TRANSFORM, SAMPLING, CLIP_RECT, OPACITY, POP, COLOR, TEXTURE, TEXTURE_PART, SPRITES, PICTURE };
 
-static void *array_at(napi_env env, napi_value arrays, double index, size_t *length)
+static napi_value attachment_at(napi_env env, napi_value attachments, double index)
 {
-    napi_value array = NULL;
-    napi_get_element(env, arrays, (uint32_t)index, &array);
-    return get_array(env, array, length);
+    napi_value value = NULL;
+    napi_get_element(env, attachments, (uint32_t)index, &value);
+    return value;
 }
 
-static void replay_sprites(Addon *addon, const double *n, napi_value arrays)
+static void *array_at(napi_env env, napi_value attachments, double index, size_t *length)
+{
+    return get_array(env, attachment_at(env, attachments, index), length);
+}
+
+static void replay_sprites(Addon *addon, const double *n, napi_value attachments)
 {
     size_t numbers, unused;
-    RelumeSprites sprites = {.transforms = array_at(addon->env, arrays, n[1], &numbers),
-                             .sources = array_at(addon->env, arrays, n[1] + 1, &unused),
-                             .tints = array_at(addon->env, arrays, n[1] + 2, &unused)};
+    RelumeSprites sprites = {.transforms = array_at(addon->env, attachments, n[1], &numbers),
+                             .sources = array_at(addon->env, attachments, n[1] + 1, &unused),
+                             .tints = array_at(addon->env, attachments, n[1] + 2, &unused)};
     sprites.count = numbers / 6;
     relume_builder_add_sprites(addon->builder, to_texture_id(n[0]), &sprites);
 }
 
 /* Returns how many numbers the operation took. */
-static size_t replay_one(Addon *addon, int code, const double *n, napi_value arrays)
+static size_t replay_one(Addon *addon, int code, const double *n, napi_value attachments)
 {
     RelumeBuilder *builder = addon->builder;
     switch (code) {
@@ -49,19 +54,27 @@ static size_t replay_one(Addon *addon, int code, const double *n, napi_value arr
                                         &(RelumeRect){n[5], n[6], n[7], n[8]});
         return 9;
     case SPRITES:
-        replay_sprites(addon, n, arrays);
+        replay_sprites(addon, n, attachments);
         return 2;
+    case PICTURE:
+        relume_builder_add_picture(builder, get_picture(addon->env, attachment_at(addon->env, attachments, n[0])), n[1],
+                                   n[2]);
+        return 3;
     default:
         relume_builder_pop(builder);
         return 0;
     }
 }
 
-RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value arrays, RelumeError *error)
+RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value attachments)
 {
     size_t count;
     const double *all = get_array(addon->env, numbers, &count);
     for (size_t at = 0; at < count; at++)
-        at += replay_one(addon, (int)all[at], all + at + 1, arrays);
-    return relume_builder_build(addon->builder, error);
+        at += replay_one(addon, (int)all[at], all + at + 1, attachments);
+    RelumeError error;
+    RelumeScene *scene = relume_builder_build(addon->builder, &error);
+    if (!scene)
+        throw_error(addon->env, &error);
+    return scene;
 }

@@ -15,12 +15,14 @@ static void source_init(Source *source, napi_env env, napi_value value)
     *source = (Source){.path = get_string(env, value)};
     source->source.path = source->path;
     source->source.bytes = get_array(env, value, &source->source.size);
-    if (!source->path && !source->source.bytes) {
+    source->source.picture = get_picture(env, value);
+    if (!source->path && !source->source.bytes && !source->source.picture) {
         source->pixels = get_pixels(env, value);
         source->source.pixels = &source->pixels;
     }
 }
 
+/* Its label is to be freed. */
 static RelumeTextureOptions get_options(napi_env env, napi_value value)
 {
     return (RelumeTextureOptions){
@@ -28,6 +30,7 @@ static RelumeTextureOptions get_options(napi_env env, napi_value value)
         .mipmaps = (RelumeMipmaps)get_integer(env, get_field(env, value, "mipmaps")),
         .premultiplied = get_integer(env, get_field(env, value, "premultiplied")),
         .face = get_integer(env, get_field(env, value, "face")),
+        .label = get_string(env, get_field(env, value, "label")),
     };
 }
 
@@ -41,6 +44,7 @@ static napi_value from_source(napi_env env, napi_callback_info info)
     RelumeStatus status =
         relume_textures_from_bitmap(get_handle(env, arguments.values[1]), &source.source, &options, done);
     free(source.path);
+    free((char *)options.label);
     return end_call(&arguments, done, status);
 }
 
@@ -51,8 +55,10 @@ static napi_value from_atf_data(napi_env env, napi_callback_info info)
     size_t size;
     const void *bytes = get_array(env, arguments.values[2], &size);
     RelumeCompletion done = begin_call(&arguments, GIVES_TEXTURE);
-    return end_call(&arguments, done,
-                    relume_textures_from_atf_data(get_handle(env, arguments.values[1]), bytes, size, &options, done));
+    RelumeStatus status =
+        relume_textures_from_atf_data(get_handle(env, arguments.values[1]), bytes, size, &options, done);
+    free((char *)options.label);
+    return end_call(&arguments, done, status);
 }
 
 static napi_value from_color(napi_env env, napi_callback_info info)
@@ -61,10 +67,11 @@ static napi_value from_color(napi_env env, napi_callback_info info)
     const napi_value *values = arguments.values;
     RelumeTextureOptions options = get_options(env, values[5]);
     RelumeCompletion done = begin_call(&arguments, GIVES_TEXTURE);
-    return end_call(&arguments, done,
-                    relume_textures_from_color(get_handle(env, values[1]), get_integer(env, values[2]),
-                                               get_integer(env, values[3]), (RelumeColor)get_number(env, values[4]),
-                                               &options, done));
+    RelumeStatus status =
+        relume_textures_from_color(get_handle(env, values[1]), get_integer(env, values[2]), get_integer(env, values[3]),
+                                   (RelumeColor)get_number(env, values[4]), &options, done);
+    free((char *)options.label);
+    return end_call(&arguments, done, status);
 }
 
 static napi_value update_texture(napi_env env, napi_callback_info info)
@@ -81,6 +88,20 @@ static napi_value update_texture(napi_env env, napi_callback_info info)
     return end_call(&arguments, done, status);
 }
 
+static napi_value draw_texture(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    const napi_value *values = arguments.values;
+    RelumeScene *scene = replay_scene(arguments.addon, values[3], values[4]);
+    if (!scene)
+        return NULL;
+    RelumeCompletion done = begin_call(&arguments, GIVES_NOTHING);
+    RelumeStatus status =
+        relume_textures_draw(get_handle(env, values[1]), to_texture_id(get_number(env, values[2])), scene, done);
+    relume_scene_release(scene);
+    return end_call(&arguments, done, status);
+}
+
 static napi_value call_on_texture(napi_env env, napi_callback_info info, ResultKind kind,
                                   RelumeStatus (*function)(RelumeTextures *, RelumeTextureId, RelumeCompletion))
 {
@@ -88,6 +109,11 @@ static napi_value call_on_texture(napi_env env, napi_callback_info info, ResultK
     RelumeTextureId id = to_texture_id(get_number(env, arguments.values[2]));
     RelumeCompletion done = begin_call(&arguments, kind);
     return end_call(&arguments, done, function(get_handle(env, arguments.values[1]), id, done));
+}
+
+static napi_value clone_texture(napi_env env, napi_callback_info info)
+{
+    return call_on_texture(env, info, GIVES_TEXTURE, relume_textures_clone);
 }
 
 static napi_value describe_texture(napi_env env, napi_callback_info info)
@@ -111,6 +137,8 @@ void export_texture_calls(napi_env env, napi_value exports)
     export_function(env, exports, "fromAtfData", from_atf_data);
     export_function(env, exports, "fromColor", from_color);
     export_function(env, exports, "updateTexture", update_texture);
+    export_function(env, exports, "drawTexture", draw_texture);
+    export_function(env, exports, "cloneTexture", clone_texture);
     export_function(env, exports, "describeTexture", describe_texture);
     export_function(env, exports, "readTexture", read_texture);
     export_function(env, exports, "deleteTexture", delete_texture);

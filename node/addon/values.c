@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 const RelumeError out_of_memory = {RELUME_ERR_OUT_OF_MEMORY, "out of memory"};
 
@@ -92,7 +93,8 @@ napi_value make_number(napi_env env, double number)
 napi_value make_string(napi_env env, const char *text)
 {
     napi_value value = NULL;
-    napi_create_string_utf8(env, text, NAPI_AUTO_LENGTH, &value);
+    if (text)
+        napi_create_string_utf8(env, text, NAPI_AUTO_LENGTH, &value);
     return value;
 }
 
@@ -101,6 +103,27 @@ napi_value make_handle(napi_env env, const void *handle)
     napi_value value = NULL;
     napi_create_bigint_uint64(env, (uintptr_t)handle, &value);
     return value;
+}
+
+/* A copy in the engine's own memory can be transferred to another thread, which external memory cannot. */
+napi_value make_bytes(napi_env env, napi_typedarray_type type, const void *bytes, size_t size)
+{
+    napi_value buffer, array = NULL;
+    void *data;
+    if (napi_create_arraybuffer(env, size, &data, &buffer) != napi_ok)
+        return NULL;
+    memcpy(data, bytes, size);
+    napi_create_typedarray(env, type, size, buffer, 0, &array);
+    return array;
+}
+
+napi_value make_pixels(napi_env env, const RelumePixels *pixels)
+{
+    size_t size = (size_t)pixels->width * (size_t)pixels->height * 4;
+    napi_value data = make_bytes(env, napi_uint8_clamped_array, pixels->data, size);
+    return data ? MAKE_OBJECT(env, {"data", data}, {"width", make_number(env, pixels->width)},
+                              {"height", make_number(env, pixels->height)})
+                : NULL;
 }
 
 napi_value make_error(napi_env env, const RelumeError *error)
@@ -116,12 +139,23 @@ napi_value throw_error(napi_env env, const RelumeError *error)
     return NULL;
 }
 
+napi_value call_back(napi_env env, napi_ref function, napi_value first, napi_value second, napi_value third)
+{
+    napi_value callee = NULL, undefined = NULL, result = NULL;
+    napi_get_reference_value(env, function, &callee);
+    napi_get_undefined(env, &undefined);
+    napi_value values[] = {first ? first : undefined, second ? second : undefined, third ? third : undefined};
+    napi_call_function(env, undefined, callee, 3, values, &result);
+    return result;
+}
+
 napi_value make_object(napi_env env, const Field *fields)
 {
     napi_value object = NULL;
     napi_create_object(env, &object);
     for (; fields->name; fields++)
-        napi_set_named_property(env, object, fields->name, fields->value);
+        if (fields->value)
+            napi_set_named_property(env, object, fields->name, fields->value);
     return object;
 }
 

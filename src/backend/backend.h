@@ -11,7 +11,7 @@ typedef enum {
     DRAW_BUSY,   /* the window has no free buffer; try again soon */
     DRAW_STALE,  /* the target no longer fits its window; make a new one */
     DRAW_LOST,   /* the executor is of no more use; destroy its targets, then it */
-    DRAW_FAILED, /* memory ran out */
+    DRAW_FAILED, /* memory ran out, or the thread was interrupted */
 } DrawResult;
 
 typedef struct Backend Backend;
@@ -35,6 +35,8 @@ typedef struct {
     void (*forget)(Backend *backend, const Content *content);
     /* Checks that an idle device is still there. NULL where it cannot be lost. */
     DrawResult (*probe)(Backend *backend, RelumeError *error);
+    /* Frees what has been forgotten, and gives the bytes of device memory that are left. NULL without a device. */
+    uint64_t (*measure)(Backend *backend);
 } BackendOps;
 
 struct Backend {

@@ -28,6 +28,8 @@ struct Pool {
     pthread_t threads[];
 };
 
+static _Thread_local const Pool *own_pool; /* of a worker */
+
 static void run_steps(Loop *loop, int seat)
 {
     for (int index; (index = atomic_fetch_add_explicit(&loop->next, 1, memory_order_relaxed)) < loop->count;)
@@ -57,6 +59,7 @@ static void dequeue(Pool *pool, Job *job)
 static void *work(void *argument)
 {
     Pool *pool = argument;
+    own_pool = pool;
     pthread_mutex_lock(&pool->lock);
     for (;;) {
         if (pool->loops.first) {
@@ -177,7 +180,8 @@ void pool_for(Pool *pool, int count, int width, PoolStep *step, void *context)
     }
     pthread_mutex_lock(&pool->lock);
     start_threads(pool, loop.width - 1);
-    avoid_core(pool, sched_getcpu());
+    if (own_pool != pool) /* a worker would drive itself off its core */
+        avoid_core(pool, sched_getcpu());
     list_append(&pool->loops, &loop.link);
     pthread_mutex_unlock(&pool->lock);
     for (int i = 1; i < loop.width; i++)

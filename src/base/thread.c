@@ -30,9 +30,15 @@ const atomic_bool *thread_watch(const atomic_bool *flag)
     return before;
 }
 
+const atomic_bool *thread_interruption(void)
+{
+    static atomic_bool never;
+    return watched ? watched : &never;
+}
+
 bool thread_is_interrupted(void)
 {
-    return watched && *watched;
+    return *thread_interruption();
 }
 
 int thread_core_count(void)

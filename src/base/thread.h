@@ -11,6 +11,9 @@ bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), voi
 /* Sets the flag that interrupts the calling thread, or NULL for none, and returns the previous one. */
 const atomic_bool *thread_watch(const atomic_bool *flag);
 
+/* That flag, for work that other threads help with. Never NULL. */
+const atomic_bool *thread_interruption(void);
+
 /* Long work asks this now and then. If true, nobody wants its result any more, so it may fail in any way. */
 bool thread_is_interrupted(void);
 

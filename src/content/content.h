@@ -6,6 +6,7 @@
 
 #include "image/image.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 #define CONTENT_PATCH_HISTORY 16
@@ -16,7 +17,11 @@ typedef struct {
     int32_t width, height;
     Image image; /* has no levels if the content is one colour */
     Pixel color;
-    uint64_t revision; /* how many patches it has had */
+    size_t size;                 /* the bytes that it was made with */
+    atomic_size_t expanded_size; /* and those of the levels that have been expanded since */
+    pthread_mutex_t expanding;
+    atomic_int pictures; /* that hold it */
+    uint64_t revision;   /* how many patches it has had */
     PixelRect patches[CONTENT_PATCH_HISTORY];
 } Content;
 
@@ -32,8 +37,16 @@ static inline bool content_is_color(const Content *content)
     return content->image.level_count == 0;
 }
 
-/* A new bitmap with the full-size pixels. Any thread that holds a reference may call it. */
+/* Any thread that holds a reference may call these three. */
+
+/* A level's pixels, which blocks are expanded to the first time. NULL when memory has run out. */
+const Bitmap *content_level(Content *content, int level);
+
+/* A new bitmap with the full-size pixels. */
 RelumeStatus content_copy_pixels(const Content *content, Bitmap *copy, RelumeError *error);
+
+/* Fills `into` with the part whose corner is at (x, y). */
+RelumeStatus content_read(Content *content, int x, int y, const Bitmap *into, RelumeError *error);
 
 /* Whether it is made of pixels and has one owner. */
 bool content_is_patchable(const Content *content);

@@ -9,10 +9,12 @@
 RelumeStatus binding_create(RelumeScene *scene, const TextureManager *manager, Binding **made, RelumeError *error)
 {
     size_t count = scene->texture_count;
-    Binding *binding = malloc(sizeof *binding + count * (sizeof(Texture *) + sizeof(PlanTexture)));
+    Binding *binding = malloc(sizeof *binding + count * (sizeof(Texture *) + sizeof(BoundTexture)));
     if (!binding)
         return FAIL_MEMORY(error);
-    *binding = (Binding){1, relume_scene_retain(scene), (PlanTexture *)(void *)(binding->textures + count), 0};
+    *binding = (Binding){1, relume_scene_retain(scene), manager->usage,
+                         (BoundTexture *)(void *)(binding->textures + count), 0};
+    usage_add_pictures(binding->usage, scene);
     for (; binding->count < count; binding->count++) {
         Texture *texture;
         RelumeStatus status = manager_find(manager, scene->textures[binding->count], &texture, error);
@@ -39,6 +41,7 @@ void binding_release(Binding *binding)
         return;
     for (size_t i = 0; i < binding->count; i++)
         texture_release(binding->textures[i]);
+    usage_remove_pictures(binding->usage, binding->scene);
     relume_scene_release(binding->scene);
     free(binding);
 }
@@ -51,10 +54,30 @@ bool binding_changed_since(const Binding *binding, uint64_t changes)
     return false;
 }
 
-RelumeStatus binding_plan(Binding *binding, RelumeSize size, Plan *plan, RelumeError *error)
+const BoundTexture *binding_contents(Binding *binding)
 {
     for (size_t i = 0; binding && i < binding->count; i++)
-        binding->contents[i] = (PlanTexture){binding->textures[i]->content, binding->textures[i]->options.scale};
-    return plan_build(plan, binding ? binding->scene : NULL, binding ? binding->contents : NULL, size.width,
-                      size.height, size.scale, error);
+        binding->contents[i] = (BoundTexture){binding->textures[i]->content, binding->textures[i]->options.scale};
+    return binding ? binding->contents : NULL;
+}
+
+bool binding_reserve_claims(const Binding *binding, Call *call)
+{
+    if (call_reserve_claims(call, 1 + (binding ? binding->count : 0)))
+        return true;
+    (void)FAIL_MEMORY(&call->result.error);
+    return false;
+}
+
+void binding_claim(const Binding *binding, Call *call, ClaimMode mode, const Texture *claimed)
+{
+    for (size_t i = 0; binding && i < binding->count; i++)
+        if (binding->textures[i] != claimed)
+            call_claim(call, &binding->textures[i]->claims, mode);
+}
+
+RelumeStatus binding_plan(Binding *binding, RelumeSize size, Plan *plan, RelumeError *error)
+{
+    PlanFrame frame = {size.width, size.height, size.scale, false};
+    return plan_build(plan, binding_scene(binding), binding_contents(binding), frame, error);
 }

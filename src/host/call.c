@@ -2,8 +2,11 @@
 #include "host/call.h"
 
 #include "base/thread.h"
+#include "host/leaks.h"
+#include "picture/scene.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void fail_closed(Call *call)
 {
@@ -11,11 +14,20 @@ static void fail_closed(Call *call)
               call->object ? call->object->type->name : "host");
 }
 
-static void drop_value(Call *call)
+void call_complete(Call *call)
 {
-    if (call->type->gives_pixels)
+    if (call_failed(call))
+        call->result = (RelumeResult){.error = call->result.error};
+    call->result.settled = true;
+    if (call->done.callback)
+        call->done.callback(&call->result, call->done.user);
+}
+
+void call_deliver_pixels(Call *call)
+{
+    if (!call_is_taken(call))
         free(call->result.value.pixels.data);
-    call->result = (RelumeResult){.error = call->result.error};
+    call_complete(call);
 }
 
 static void deliver(Message *message)
@@ -30,16 +42,13 @@ static void deliver(Message *message)
         if (call->host->app.disposed && !call->type->is_close)
             fail_closed(call);
     }
-    if (call_failed(call) || !call->done.callback) {
-        drop_value(call);
-    } else if (call->created) {
+    if (call_is_taken(call) && call->created) {
         call->created->app.held = true;
         object_retain(call->created);
     }
-    call->result.settled = true;
-    if (call->done.callback)
-        call->done.callback(&call->result, call->done.user);
+    (call->type->deliver ? call->type->deliver : call_complete)(call);
     object_release(call->object);
+    tag_finish(&call->tag);
     free(call);
 }
 
@@ -59,7 +68,7 @@ static void arrive(Message *message)
     call->attached = !call->type->is_close;
     for (RelumeObject *object = call->object; call->attached && object; object = object->parent)
         object->render.busy++;
-    if (host->interrupted && !call->type->is_close) {
+    if (host->interrupted && !call->type->is_close && !call->type->tidies) {
         fail_closed(call);
         call_finish(call);
     } else {
@@ -94,19 +103,46 @@ RelumeStatus call_create(const CallType *type, RelumeObject *object, RelumeCompl
     return RELUME_OK;
 }
 
-RelumeObject *call_create_object(Call *call, const ObjectType *type)
+RelumeScene *call_bring_scene(Call *call, RelumeScene *scene)
 {
-    if (!call_failed(call) && !(call->created = object_create(type, call->host, call->object)))
+    if (scene)
+        call->backlog = scene_size(scene);
+    else if (!call_failed(call))
+        (void)FAIL_ARGUMENT(&call->result.error, "the scene is NULL; see the error of its build");
+    return relume_scene_retain(scene);
+}
+
+void call_tag(Call *call, const char *label)
+{
+    if (call_failed(call))
+        return;
+    call->tag = (Tag){label ? strdup(label) : NULL, leaks_describe_caller(call->host)};
+    if (label && !call->tag.label)
+        (void)FAIL_MEMORY(&call->result.error);
+}
+
+RelumeObject *call_create_object(Call *call, const ObjectType *type, const char *label)
+{
+    call_tag(call, label);
+    if (call_failed(call))
+        return NULL;
+    call->created = object_create(type, call->host, call->object);
+    if (call->created)
+        call->created->tag = tag_take(&call->tag);
+    else
         (void)FAIL_MEMORY(&call->result.error);
     return call->created;
 }
 
 RelumeStatus call_submit(Call *call)
 {
-    if (call_failed(call) || call->host->app.disposed)
+    if (call_failed(call) || call->host->app.disposed) {
         send_back(call);
-    else
-        mailbox_post(&call->host->inbox, &call->message);
+        return RELUME_OK;
+    }
+    if (call->backlog)
+        backlog_add(&call->host->backlog, call->type->size + call->backlog);
+    mailbox_post(&call->host->inbox, &call->message);
     return RELUME_OK;
 }
 
@@ -245,6 +281,8 @@ void call_finish(Call *call)
         free(call->claims);
     call_detach(call);
     list_remove(&call->host->render.calls, &call->link);
+    if (call->backlog)
+        backlog_remove(&call->host->backlog, call->type->size + call->backlog);
     send_back(call);
 }
 

@@ -19,8 +19,10 @@ typedef struct {
     CallStep *arrive;
     /* Frees the call's own fields, on whichever thread ends it. Optional. */
     CallStep *clean_up;
-    bool gives_pixels;
+    /* Application thread, optional: hands over or frees a value that owns something, around call_complete. */
+    CallStep *deliver;
     bool cancellable; /* a close does not wait for it */
+    bool tidies;      /* it arrives even if a dispose is on its way, so that what it ends is not taken for a leak */
     bool is_close;
 } CallType;
 
@@ -53,6 +55,8 @@ struct Call {
     RelumeObject *created_child; /* one that opens with it, and whose first reference is that object's */
     RelumeCompletion done;
     RelumeResult result;
+    Tag tag;        /* for what it makes */
+    size_t backlog; /* the bytes that it brings, if a flood of such calls must be slowed down */
 
     Link link;    /* among the host's calls */
     Link waiting; /* in `list`: the host's ready calls, or wherever it is parked */
@@ -78,13 +82,31 @@ RelumeStatus call_create(const CallType *type, RelumeObject *object, RelumeCompl
 RelumeStatus call_create_on_host(const CallType *type, RelumeHost *host, RelumeCompletion done, Call **call);
 RelumeStatus call_submit(Call *call);
 
+/* Gives the call a scene to release, or else an error. */
+RelumeScene *call_bring_scene(Call *call, RelumeScene *scene);
+
+/* Sets the call's tag. `label` may be NULL. */
+void call_tag(Call *call, const char *label);
+
 /* Makes the object that the call will open, unless the call has an error already. NULL if it did not. */
-RelumeObject *call_create_object(Call *call, const ObjectType *type);
+RelumeObject *call_create_object(Call *call, const ObjectType *type, const char *label);
 
 static inline bool call_failed(const Call *call)
 {
     return call->result.error.code != RELUME_OK;
 }
+
+/* Whether the application is going to get the call's value. */
+static inline bool call_is_taken(const Call *call)
+{
+    return !call_failed(call) && call->done.callback;
+}
+
+/* Runs the completion. */
+void call_complete(Call *call);
+
+/* The `deliver` of a call that sets `pixels`. */
+void call_deliver_pixels(Call *call);
 
 /* The rest is for the render thread. */
 

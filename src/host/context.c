@@ -44,7 +44,7 @@ RelumeStatus context_init(Context *context, const RelumeConnectOptions *options,
 {
     *context = (Context){
         .compositor = compositor, .allow_software = options->backend == RELUME_BACKEND_VULKAN, .retry_at = NEVER};
-    context->backend = context->cpu = cpu_backend_create(pool, options->threads);
+    context->backend = context->cpu = cpu_backend_create((Crew){pool, options->threads});
     if (!context->cpu)
         return FAIL_MEMORY(error);
     RelumeError cause = {0};

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "host/call.h"
 #include "host/surface.h"
+#include "host/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +15,9 @@ typedef struct {
     RelumeConnectOptions options;
 } ConnectCall;
 
-static void forget_content(ContentObserver *observer, const Content *content)
+static void forget_content(Usage *usage, const Content *content)
 {
-    Backend *backend = CONTAINER_OF(observer, RelumeDisplay, render.observer)->render.context.backend;
+    Backend *backend = CONTAINER_OF(usage, RelumeDisplay, render.usage)->render.context.backend;
     if (backend->ops->forget)
         backend->ops->forget(backend, content);
 }
@@ -26,6 +27,7 @@ static void close_display(RelumeObject *object)
     RelumeDisplay *display = (RelumeDisplay *)object;
     context_finish(&display->render.context);
     plan_finish(&display->render.plan);
+    map_finish(&display->render.usage.counts);
     if (display->render.platform)
         display->render.platform->ops->destroy(display->render.platform);
 }
@@ -36,18 +38,37 @@ static void note_backend(RelumeDisplay *display, RelumeBackend backend, const ch
     memcpy(display->app.device, device, strlen(device) + 1);
 }
 
+static size_t measure_display(RelumeObject *object, Trace *trace)
+{
+    const RelumeDisplay *display = (RelumeDisplay *)object;
+    Backend *backend = display->render.context.backend;
+    if (backend->ops->measure)
+        trace->report.device_bytes += backend->ops->measure(backend);
+    return display->render.plan.items.capacity * sizeof(Item);
+}
+
+static void collect_critical(RelumeObject *object)
+{
+    keeper_collect(&((RelumeDisplay *)object)->app.keeper);
+}
+
 static void note_signal(RelumeObject *object, const RelumeSignal *signal)
 {
+    if (signal->kind == RELUME_SIGNAL_CLOSED)
+        collect_critical(object); /* those that were being captured when close was called */
     if (signal->kind == RELUME_SIGNAL_CONTEXT_CREATED)
         note_backend((RelumeDisplay *)object, signal->value.context.backend, signal->value.context.device);
 }
 
 static const ObjectType display_type = {
     .name = "display",
+    .kind = "display",
     .size = sizeof(RelumeDisplay),
     .signals =
         1U << RELUME_SIGNAL_CONTEXT_LOST | 1U << RELUME_SIGNAL_CONTEXT_CREATED | 1U << RELUME_SIGNAL_DISCONNECTED,
     .close = close_display,
+    .measure = measure_display,
+    .closing = collect_critical,
     .note = note_signal,
 };
 
@@ -75,7 +96,8 @@ static void run_connect(Call *call)
     } else {
         const Backend *backend = display->render.context.backend;
         note_backend(display, backend->kind, backend->device);
-        display->render.observer.dropped = forget_content;
+        display->render.usage.unused = forget_content;
+        display->render.painters = (Crew){call->host->painters, ((ConnectCall *)call)->options.threads};
         display->render.alive_at = clock_now();
         object_open(&display->object);
         call->result.value.display = display;
@@ -113,7 +135,7 @@ RelumeStatus relume_host_connect(RelumeHost *host, const char *name, const Relum
         return status;
     ((ConnectCall *)call)->options = options ? *options : (RelumeConnectOptions){0};
     check_connect((ConnectCall *)call, name, &call->result.error);
-    call_create_object(call, &display_type);
+    call_create_object(call, &display_type, ((ConnectCall *)call)->name);
     return call_submit(call);
 }
 
@@ -141,14 +163,14 @@ int64_t display_tick(RelumeDisplay *display)
     Context *context = &display->render.context;
     int failures = context->failures;
     int64_t alive_at = display->render.alive_at;
-    LIST_EACH(link, &display->object.render.children)
+    LIST_EACH(link, &display->render.surfaces)
         surface_draw_if_due(surface_at(link));
     if (context->backend != context->cpu && context->failures == failures && display->render.alive_at != alive_at)
         context->failures = 0;
 
     /* Drawing comes first for all of them, because a loss in one surface repaints the others. */
     int64_t deadline = display_watch_gpu(display);
-    LIST_EACH(link, &display->object.render.children) {
+    LIST_EACH(link, &display->render.surfaces) {
         int64_t due = surface_settle(surface_at(link));
         deadline = MIN(deadline, due);
     }
@@ -162,7 +184,7 @@ bool display_before_poll(RelumeDisplay *display, struct pollfd *entry)
     if (platform->ops->before_poll)
         platform->ops->before_poll(platform, entry);
     /* Waiting for the compositor's answer to one thing may have brought in events for others. */
-    LIST_EACH(link, &display->object.render.children)
+    LIST_EACH(link, &display->render.surfaces)
         if (surface_at(link)->render.window->events)
             return false;
     return !has_untold_disconnection(display);

@@ -1,10 +1,12 @@
 /* A display: a platform and a rendering context, shared by its surfaces. */
 #pragma once
 
+#include "backend/cpu/bands.h"
 #include "display/platform.h"
 #include "host/context.h"
+#include "host/critical.h"
 #include "host/object.h"
-#include "texture/manager.h"
+#include "texture/usage.h"
 
 struct RelumeDisplay {
     RelumeObject object;
@@ -13,13 +15,16 @@ struct RelumeDisplay {
     struct {
         RelumeBackend backend;
         char device[sizeof((Backend){0}).device];
+        Keeper keeper;
     } app;
 
     struct {
         Platform *platform;
         Context context;
         Plan plan;
-        ContentObserver observer;
+        Usage usage;
+        Crew painters; /* that draw into its textures */
+        List surfaces;
         List rehearsals;   /* loseContext calls that wait for the GPU */
         int64_t alive_at;  /* when the device last did some work */
         bool disconnected; /* and the application has been told */
@@ -27,6 +32,11 @@ struct RelumeDisplay {
 };
 
 /* All for the render thread. */
+
+static inline RelumeDisplay *display_at(Link *link)
+{
+    return (RelumeDisplay *)object_at(link);
+}
 
 /* Draws and signals what is due. Returns when that will next be. */
 int64_t display_tick(RelumeDisplay *display);

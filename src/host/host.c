@@ -3,7 +3,10 @@
 
 #include "base/error.h"
 #include "base/thread.h"
+#include "host/leaks.h"
 #include "host/object.h"
+
+#include <relume/critical.h>
 
 #include <stdlib.h>
 
@@ -15,7 +18,9 @@ static void destroy(RelumeHost *host)
     object_free_all(host);
     pool_destroy(host->large_decoders);
     pool_destroy(host->small_decoders);
+    pool_destroy(host->painters);
     pool_destroy(host->workers);
+    backlog_finish(&host->backlog);
     mailbox_finish(&host->inbox);
     mailbox_finish(&host->outbox);
     free(host->render.polled.items);
@@ -32,11 +37,14 @@ RelumeHost *relume_host_create(const RelumeHostOptions *options, RelumeError *er
     host->options = options ? *options : (RelumeHostOptions){0};
     host->cores = thread_core_count();
     host->workers = pool_create("relume-worker", host->cores);
+    host->painters = pool_create("relume-painter", host->cores);
     host->small_decoders = pool_create("relume-decoder", host->cores);
     host->large_decoders = pool_create("relume-decoder", host->cores + SPARE_DECODERS);
+    host->reports_leaks = leaks_are_wanted();
+    backlog_init(&host->backlog);
     host->stop.handle = render_thread_stop;
     bool has_inbox = mailbox_init(&host->inbox), has_outbox = mailbox_init(&host->outbox);
-    if (has_inbox && has_outbox && host->workers && host->small_decoders && host->large_decoders &&
+    if (has_inbox && has_outbox && host->workers && host->painters && host->small_decoders && host->large_decoders &&
         ARRAY_RESERVE(&host->render.polled, 1) && thread_start(&host->thread, "relume-render", render_thread_run, host))
         return host;
     error_set(error, RELUME_ERR_OUT_OF_MEMORY,
@@ -58,8 +66,12 @@ static void deliver(RelumeHost *host, size_t most)
         message->handle(message);
 }
 
-/* A callback may dispose of the host, which then ends when the outermost of these calls does. */
-static void leave(RelumeHost *host)
+void host_enter(RelumeHost *host)
+{
+    host->app.depth++;
+}
+
+void host_leave(RelumeHost *host)
 {
     if (--host->app.depth > 0 || !host->app.disposed)
         return;
@@ -70,15 +82,21 @@ static void leave(RelumeHost *host)
 
 void relume_host_dispose(RelumeHost *host)
 {
-    if (!host || host->app.disposed)
+    if (!host)
         return;
-    host->app.disposed = true;
-    host->interrupted = true;
-    mailbox_post(&host->inbox, &host->stop);
-    pthread_join(host->thread, NULL);
-    host->app.depth++;
-    deliver(host, SIZE_MAX);
-    leave(host);
+    /* The thread ends before any callback runs, since a callback may end the process. */
+    bool is_first = !host->app.disposed;
+    if (is_first) {
+        host->app.disposed = true;
+        host->interrupted = true;
+        mailbox_post(&host->inbox, &host->stop);
+        pthread_join(host->thread, NULL);
+        leaks_report_critical(host);
+    }
+    host_enter(host);
+    relume_host_collect_critical(host);
+    deliver(host, is_first ? SIZE_MAX : 0);
+    host_leave(host);
 }
 
 int relume_host_fd(const RelumeHost *host)
@@ -88,9 +106,9 @@ int relume_host_fd(const RelumeHost *host)
 
 static void dispatch(RelumeHost *host, size_t most)
 {
-    host->app.depth++;
+    host_enter(host);
     deliver(host, most);
-    leave(host);
+    host_leave(host);
 }
 
 void relume_host_dispatch(RelumeHost *host)
@@ -136,11 +154,11 @@ RelumeStatus relume_await(RelumeHost *host, RelumeResult *result)
         return RELUME_ERR_INVALID_ARGUMENT;
     if (result->settled)
         return result->error.code;
-    host->app.depth++;
+    host_enter(host);
     while (!result->settled) {
         poll(&(struct pollfd){.fd = host->outbox.fd, .events = POLLIN}, 1, -1);
         deliver(host, 1);
     }
-    leave(host);
+    host_leave(host);
     return result->error.code;
 }

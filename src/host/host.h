@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/pool.h"
+#include "host/backlog.h"
 #include "host/mailbox.h"
 
 #include <relume/host.h>
@@ -13,16 +14,19 @@
 struct RelumeHost {
     RelumeHostOptions options;
     Mailbox inbox, outbox; /* to and from the render thread */
-    /* Apart, so that a hundred photographs hold up neither a frame, nor a change of pixels, nor an icon. */
-    Pool *workers, *small_decoders, *large_decoders;
+    Backlog backlog;
+    /* Apart, so that photographs or a long drawing hold up neither a frame, nor a change of pixels, nor an icon. */
+    Pool *workers, *painters, *small_decoders, *large_decoders;
     int cores;
+    bool reports_leaks;
     pthread_t thread;
     Message stop;
     atomic_bool interrupted; /* the stop is on its way, so the render thread cuts short what it can */
 
     struct {
         List objects; /* every handle */
-        uint64_t last_slot;
+        List keepers; /* of the displays that may have critical pictures */
+        uint64_t last_slot, last_serial;
         int depth; /* of the calls that deliver, which may nest */
         bool disposed;
     } app;
@@ -36,6 +40,10 @@ struct RelumeHost {
         bool stopping;
     } render;
 };
+
+/* These go around anything that runs the application's callbacks. The last leave frees a host that was disposed of. */
+void host_enter(RelumeHost *host);
+void host_leave(RelumeHost *host);
 
 /* Sends a completion or a signal to the application's thread. */
 void host_post(RelumeHost *host, Message *message);

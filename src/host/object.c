@@ -13,7 +13,8 @@ typedef struct {
 /* The other signals invite calls, which would fail once close has been called, even by the slot before. */
 static bool is_heard(const RelumeObject *object, RelumeSignalKind kind)
 {
-    return kind == RELUME_SIGNAL_CLOSED || kind == RELUME_SIGNAL_TEXTURE_DELETED || !object_is_closed(object);
+    return kind == RELUME_SIGNAL_CLOSED || kind == RELUME_SIGNAL_TEXTURE_DELETED ||
+           kind == RELUME_SIGNAL_PICTURE_CAPTURED || !object_is_closed(object);
 }
 
 static void run_slots(RelumeObject *object, const RelumeSignal *signal)
@@ -33,13 +34,19 @@ static void run_slots(RelumeObject *object, const RelumeSignal *signal)
     }
 }
 
+void object_signal(RelumeObject *object, RelumeSignal signal)
+{
+    signal.object = object;
+    if (object->type->note)
+        object->type->note(object, &signal);
+    run_slots(object, &signal);
+}
+
 static void deliver_signal(Message *message)
 {
     const RelumeSignal *signal = &((SignalMessage *)message)->signal;
-    if (signal->object->type->note)
-        signal->object->type->note(signal->object, signal);
     /* A slot may dispatch, and so see the object closed. */
-    run_slots(object_retain(signal->object), signal);
+    object_signal(object_retain(signal->object), *signal);
     object_release(signal->object);
     free(message);
 }
@@ -48,7 +55,7 @@ static void deliver_closed(Message *message)
 {
     RelumeObject *object = CONTAINER_OF(message, RelumeObject, closed);
     object->app.closed = true;
-    run_slots(object, &(RelumeSignal){.kind = RELUME_SIGNAL_CLOSED, .object = object});
+    object_signal(object, (RelumeSignal){.kind = RELUME_SIGNAL_CLOSED});
     object->app.slots.count = 0;
     object_release(object);
 }
@@ -78,8 +85,12 @@ RelumeObject *object_create(const ObjectType *type, RelumeHost *host, RelumeObje
     RelumeObject *object = calloc(1, type->size);
     if (!object)
         return NULL;
-    *object = (RelumeObject){
-        .type = type, .host = host, .parent = parent, .closed.handle = deliver_closed, .app.references = 1};
+    *object = (RelumeObject){.type = type,
+                             .host = host,
+                             .parent = parent,
+                             .serial = ++host->app.last_serial,
+                             .closed.handle = deliver_closed,
+                             .app.references = 1};
     list_append(&host->app.objects, &object->app.link);
     return object;
 }
@@ -94,6 +105,7 @@ static void object_free(RelumeObject *object)
 {
     list_remove(&object->host->app.objects, &object->app.link);
     free(object->app.slots.items);
+    tag_finish(&object->tag);
     free(object);
 }
 

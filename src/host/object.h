@@ -1,15 +1,25 @@
 /* What async objects share: handles, slots, the tree of parents and children, and closing. */
 #pragma once
 
+#include "base/tag.h"
 #include "host/host.h"
 
+typedef struct Trace Trace;
+
 typedef struct {
-    const char *name;
+    const char *name, *kind; /* in a message, and in a report */
     size_t size;
     unsigned signals; /* a bit for each RelumeSignalKind besides CLOSED */
     /* Render thread: frees what the object holds. Its children are closed and no call is using it. */
     void (*close)(RelumeObject *object);
-    /* Application thread, both optional: takes note of a signal before the slots do; is about to be freed. */
+    /* Render thread, both optional: reports what it owns besides its children; gives the bytes that it alone adds. */
+    void (*list)(RelumeObject *object, Trace *trace);
+    size_t (*measure)(RelumeObject *object, Trace *trace);
+    /*
+     * Application thread, all optional: close has been called; takes note of a signal before the slots do; is about to
+     * be freed.
+     */
+    void (*closing)(RelumeObject *object);
     void (*note)(RelumeObject *object, const RelumeSignal *signal);
     void (*freeing)(RelumeObject *object);
 } ObjectType;
@@ -26,7 +36,10 @@ struct RelumeObject {
     const ObjectType *type;
     RelumeHost *host;
     RelumeObject *parent; /* valid only while this one is open: children close first */
-    Message closed;       /* its last signal, which must not fail for want of memory */
+    uint64_t serial;
+    Tag tag;
+    bool is_part;   /* it came with its parent, unasked */
+    Message closed; /* its last signal, which must not fail for want of memory */
 
     struct {
         Link link;
@@ -46,11 +59,18 @@ struct RelumeObject {
     } render;
 };
 
+static inline RelumeObject *object_at(Link *link)
+{
+    return CONTAINER_OF(link, RelumeObject, render.link);
+}
+
 /* Application thread. A new object has only the reference for being open. */
 RelumeObject *object_create(const ObjectType *type, RelumeHost *host, RelumeObject *parent);
 RelumeObject *object_retain(RelumeObject *object);
 void object_release(RelumeObject *object);
 bool object_is_closed(const RelumeObject *object);
+/* Runs the slots now. The caller has a reference. */
+void object_signal(RelumeObject *object, RelumeSignal signal);
 void object_free_all(RelumeHost *host);
 
 /* Render thread. */

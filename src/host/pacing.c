@@ -3,9 +3,6 @@
 
 #include "base/clock.h"
 
-/* Where no compositor paces frames, they come 60 times a second. */
-#define FRAME_INTERVAL (MILLISECONDS(1000) / 60)
-
 /* Wayland does not say that a window is hidden; it just stops asking for frames. */
 #define HIDDEN_AFTER MILLISECONDS(500)
 

@@ -33,7 +33,7 @@ void surface_refresh(RelumeSurface *surface)
         surface->render.dirty = surface->render.has_picture;
         object_emit(&surface->object, (RelumeSignal){.kind = RELUME_SIGNAL_RESIZE, .value.size = size});
     }
-    uint64_t changes = surface->render.display->render.observer.changes;
+    uint64_t changes = surface->render.display->render.usage.changes;
     if (changes != surface->render.changes_seen && !surface->render.dirty)
         surface->render.dirty = binding_changed_since(surface->render.shown, surface->render.changes_seen);
     surface->render.changes_seen = changes;
@@ -92,6 +92,10 @@ void surface_paint(RelumeSurface *surface)
     RelumeError cause;
     if (!surface_restore(surface, &cause))
         display_recover(surface->render.display, &cause);
+    /* No compositor paces a frame in memory, which would else be repainted for each of a run of changes to a texture.
+     */
+    if (!surface->render.window->output)
+        surface->render.retry_at = clock_now() + FRAME_INTERVAL;
 }
 
 /* A frame in memory is read as it is. A window's went to the compositor, so it is drawn once more. */

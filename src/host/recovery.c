@@ -11,14 +11,14 @@
 
 static void drop_targets(RelumeDisplay *display)
 {
-    LIST_EACH(link, &display->object.render.children)
+    LIST_EACH(link, &display->render.surfaces)
         surface_drop_target(surface_at(link));
 }
 
 /* False if the executor was lost on the way. */
 static bool repaint(RelumeDisplay *display, RelumeError *cause)
 {
-    LIST_EACH(link, &display->object.render.children)
+    LIST_EACH(link, &display->render.surfaces)
         if (!surface_restore(surface_at(link), cause))
             return false;
     return true;

@@ -3,16 +3,13 @@
 #include "base/thread.h"
 #include "host/call.h"
 #include "host/display.h"
-
-static RelumeDisplay *display_at(Link *link)
-{
-    return CONTAINER_OF(link, RelumeDisplay, object.render.link);
-}
+#include "host/leaks.h"
 
 void render_thread_stop(Message *message)
 {
     RelumeHost *host = CONTAINER_OF(message, RelumeHost, stop);
     host->render.stopping = true;
+    leaks_report_objects(host);
     call_cancel_all(host);
 }
 

@@ -15,9 +15,18 @@ typedef struct {
 static void close_surface(RelumeObject *object)
 {
     RelumeSurface *surface = (RelumeSurface *)object;
+    list_remove(&surface->render.display->render.surfaces, &surface->render.link);
     surface_drop_target(surface);
     binding_release(surface->render.shown);
     surface->render.display->render.platform->ops->destroy_window(surface->render.window);
+}
+
+/* One frame. A window may have more, which are the compositor's as much as its own. */
+static size_t measure_surface(RelumeObject *object, Trace *trace)
+{
+    (void)trace;
+    const Target *target = ((RelumeSurface *)object)->render.target;
+    return target ? (size_t)target->width * (size_t)target->height * sizeof(Pixel) : 0;
 }
 
 static void note_signal(RelumeObject *object, const RelumeSignal *signal)
@@ -28,9 +37,11 @@ static void note_signal(RelumeObject *object, const RelumeSignal *signal)
 
 static const ObjectType surface_type = {
     .name = "surface",
+    .kind = "surface",
     .size = sizeof(RelumeSurface),
     .signals = 1U << RELUME_SIGNAL_FRAME | 1U << RELUME_SIGNAL_RESIZE | 1U << RELUME_SIGNAL_CLOSE_REQUESTED,
     .close = close_surface,
+    .measure = measure_surface,
     .note = note_signal,
 };
 
@@ -43,6 +54,7 @@ static void run_create(Call *call)
                                       &call->result.error)) {
         surface->app.size = surface->render.size = surface->render.window->size;
         object_open(&surface->object);
+        list_append(&surface->render.display->render.surfaces, &surface->render.link);
         call->result.value.surface = surface;
     }
     call_finish(call);
@@ -72,7 +84,7 @@ RelumeStatus relume_display_create_surface(RelumeDisplay *display, const RelumeS
         return status;
     if (!call_failed(call))
         check_create((CreateCall *)call, options, &call->result.error);
-    call_create_object(call, &surface_type);
+    call_create_object(call, &surface_type, ((CreateCall *)call)->options.title);
     return call_submit(call);
 }
 

@@ -1,9 +1,13 @@
 /* A surface: a window, the scene that it shows, and when that is drawn. */
 #pragma once
 
+#include "base/clock.h"
 #include "host/binding.h"
 #include "host/call.h"
 #include "host/display.h"
+
+/* Where no compositor paces frames, they come 60 times a second. */
+#define FRAME_INTERVAL (MILLISECONDS(1000) / 60)
 
 struct RelumeSurface {
     RelumeObject object;
@@ -15,6 +19,7 @@ struct RelumeSurface {
 
     struct {
         RelumeDisplay *display;
+        Link link; /* among its surfaces */
         Window *window;
         RelumeSize size; /* as the application was last told */
         Target *target;  /* made on the current executor when it is first needed */
@@ -36,7 +41,7 @@ struct RelumeSurface {
 
 static inline RelumeSurface *surface_at(Link *link)
 {
-    return CONTAINER_OF(link, RelumeSurface, object.render.link);
+    return CONTAINER_OF(link, RelumeSurface, render.link);
 }
 
 /* All for the render thread. In pacing.c: */

@@ -1,22 +1,7 @@
-/* The calls of a texture manager. */
+/* A texture manager, and the calls that read or delete its textures. */
 #include "host/textures.h"
 
-#include "host/call.h"
-#include "texture/source.h"
-
-typedef struct {
-    Call call;
-    RelumeTextureId id;
-    Texture *texture;
-    RelumeTextureOptions options;
-    Source source;
-    bool expand;      /* the executor needs pixels for compressed blocks */
-    Content *content; /* what was loaded */
-    bool partial;
-    RelumePoint at;
-    Content *current; /* the texture's, held while a worker reads it */
-    Content *copy;    /* of that, to be patched */
-} TextureCall;
+#include "host/trace.h"
 
 static void emit_deleted(void *textures, RelumeTextureId id)
 {
@@ -28,117 +13,84 @@ static void close_textures(RelumeObject *object)
     manager_finish(&((RelumeTextures *)object)->render.manager, emit_deleted, object);
 }
 
-const ObjectType textures_type = {.name = "texture manager",
-                                  .size = sizeof(RelumeTextures),
-                                  .signals = 1U << RELUME_SIGNAL_TEXTURE_DELETED,
-                                  .close = close_textures};
-
-static RelumeTextures *textures_of(const Call *call)
+static int compare_descriptors(const void *a, const void *b)
 {
-    return (RelumeTextures *)call->object;
+    uint64_t first = ((const RelumeResource *)a)->id, second = ((const RelumeResource *)b)->id;
+    return (first > second) - (first < second);
 }
 
-static void clean_up(Call *call)
+static void list_textures(RelumeObject *object, Trace *trace)
+{
+    const Map *textures = &((RelumeTextures *)object)->render.manager.textures;
+    size_t first = trace->resources.count;
+    for (size_t i = 0; i < textures->capacity; i++) {
+        const Texture *texture = textures->entries[i].pointer;
+        if (textures->entries[i].key)
+            trace_add(trace, "texture", texture->id, object, &texture->tag, sizeof *texture);
+    }
+    size_t count = trace->resources.count - first;
+    if (!count)
+        return;
+    /* Oldest first, so that content counts for the original and not for its clones. */
+    RelumeResource *listed = trace->resources.items + first;
+    qsort(listed, count, sizeof *listed, compare_descriptors);
+    for (size_t i = 0; i < count; i++)
+        listed[i].bytes += trace_count_content(trace, ((Texture *)map_find(textures, listed[i].id)->pointer)->content);
+}
+
+const ObjectType textures_type = {
+    .name = "texture manager",
+    .kind = "texture-manager",
+    .size = sizeof(RelumeTextures),
+    .signals = 1U << RELUME_SIGNAL_TEXTURE_DELETED,
+    .close = close_textures,
+    .list = list_textures,
+};
+
+void textures_open(RelumeTextures *textures, RelumeDisplay *display)
+{
+    textures->render.display = display;
+    textures->render.manager.usage = &display->render.usage;
+    object_open(&textures->object);
+}
+
+static void open_shared(Call *call)
+{
+    call->result.value.textures = (RelumeTextures *)call->created;
+    textures_open(call->result.value.textures, (RelumeDisplay *)call->object);
+    call_finish(call);
+}
+
+RelumeStatus relume_display_create_textures(RelumeDisplay *display, RelumeCompletion done)
+{
+    static const CallType type = {.size = sizeof(Call), .arrive = open_shared};
+    Call *call;
+    RelumeStatus status = call_create(&type, RELUME_OBJECT(display), done, &call);
+    if (status)
+        return status;
+    call_create_object(call, &textures_type, NULL);
+    return call_submit(call);
+}
+
+RelumeStatus texture_call_create(const CallType *type, RelumeTextures *textures, RelumeTextureId id,
+                                 RelumeCompletion done, Call **call)
+{
+    RelumeStatus status = call_create(type, RELUME_OBJECT(textures), done, call);
+    if (!status)
+        ((TextureCall *)*call)->id = id;
+    return status;
+}
+
+void texture_call_clean_up(Call *call)
 {
     TextureCall *own = (TextureCall *)call;
     source_finish(&own->source);
     content_release(own->content);
     content_release(own->current);
-    content_release(own->copy);
     texture_release(own->texture);
 }
 
-static void load(Call *call)
-{
-    TextureCall *own = (TextureCall *)call;
-    if (call->pool == call->host->small_decoders && source_is_large(&own->source))
-        call->move_to = call->host->large_decoders;
-    else
-        source_load(&own->source, &own->options, own->expand, &own->content, &call->result.error);
-}
-
-static void start_loading(Call *call)
-{
-    TextureCall *own = (TextureCall *)call;
-    own->expand = own->partial || !textures_of(call)->render.display->render.context.backend->samples_blocks;
-    call_start_job(call, own->source.rgba.pixels ? call->host->workers : call->host->small_decoders, load);
-}
-
-static void issue_descriptor(Call *call)
-{
-    TextureCall *own = (TextureCall *)call;
-    RelumeTextures *textures = textures_of(call);
-    manager_add(&textures->render.manager, own->content, &own->options, &textures->render.display->render.observer,
-                &call->result.value.texture, &call->result.error);
-    own->content = NULL;
-    call_finish(call);
-}
-
-static void arrive_create(Call *call)
-{
-    if (!((TextureCall *)call)->content)
-        start_loading(call);
-    call_then(call, issue_descriptor);
-}
-
-static RelumeStatus begin_create(RelumeTextures *textures, const RelumeTextureOptions *options, RelumeCompletion done,
-                                 Call **call)
-{
-    static const CallType type = {
-        .size = sizeof(TextureCall), .arrive = arrive_create, .clean_up = clean_up, .cancellable = true};
-    RelumeStatus status = call_create(&type, RELUME_OBJECT(textures), done, call);
-    if (!status && !call_failed(*call))
-        source_check_options(options, &((TextureCall *)*call)->options, &(*call)->result.error);
-    return status;
-}
-
-static RelumeStatus create_from(RelumeTextures *textures, const RelumeSource *source, bool only_atf,
-                                const RelumeTextureOptions *options, RelumeCompletion done)
-{
-    Call *call;
-    RelumeStatus status = begin_create(textures, options, done, &call);
-    if (status)
-        return status;
-    ((TextureCall *)call)->source.only_atf = only_atf;
-    if (!call_failed(call))
-        source_init(&((TextureCall *)call)->source, source, &call->result.error);
-    return call_submit(call);
-}
-
-RelumeStatus relume_textures_from_bitmap(RelumeTextures *textures, const RelumeSource *source,
-                                         const RelumeTextureOptions *options, RelumeCompletion done)
-{
-    return create_from(textures, source, false, options, done);
-}
-
-RelumeStatus relume_textures_from_bitmap_data(RelumeTextures *textures, const RelumePixels *pixels,
-                                              const RelumeTextureOptions *options, RelumeCompletion done)
-{
-    return create_from(textures, &(RelumeSource){.pixels = pixels}, false, options, done);
-}
-
-RelumeStatus relume_textures_from_atf_data(RelumeTextures *textures, const void *bytes, size_t size,
-                                           const RelumeTextureOptions *options, RelumeCompletion done)
-{
-    return create_from(textures, &(RelumeSource){.bytes = bytes, .size = size}, true, options, done);
-}
-
-RelumeStatus relume_textures_from_color(RelumeTextures *textures, int32_t width, int32_t height, RelumeColor color,
-                                        const RelumeTextureOptions *options, RelumeCompletion done)
-{
-    Call *call;
-    RelumeStatus status = begin_create(textures, options, done, &call);
-    if (status)
-        return status;
-    RelumeError *error = &call->result.error;
-    if (!call_failed(call) && !bitmap_check_size(width, height, "the texture", error) &&
-        !(((TextureCall *)call)->content = content_from_color(width, height, pixel_from_color(color))))
-        (void)FAIL_MEMORY(error);
-    return call_submit(call);
-}
-
-/* Looks the descriptor up and gets in line for its texture, or else finishes the call. */
-static Texture *claim_texture(Call *call, ClaimMode mode)
+Texture *texture_call_claim(Call *call, ClaimMode mode)
 {
     TextureCall *own = (TextureCall *)call;
     Texture *texture;
@@ -151,88 +103,12 @@ static Texture *claim_texture(Call *call, ClaimMode mode)
     return texture;
 }
 
-static void replace(Call *call)
-{
-    TextureCall *own = (TextureCall *)call;
-    texture_replace(own->texture, own->content);
-    own->content = NULL;
-    call_finish(call);
-}
-
-static void copy_current(Call *call)
-{
-    TextureCall *own = (TextureCall *)call;
-    bool mipmaps = own->options.mipmaps == RELUME_MIPMAPS_ON;
-    source_copy_content(own->current, mipmaps, &own->copy, &call->result.error);
-}
-
-static void patch(Call *call)
-{
-    TextureCall *own = (TextureCall *)call;
-    Texture *texture = own->texture;
-    const Content *part = own->content;
-    if (own->copy)
-        texture_replace(texture, own->copy);
-    own->copy = NULL;
-
-    Content *whole = texture->content;
-    if (own->at.x < 0 || own->at.y < 0 || own->at.x > whole->width - part->width ||
-        own->at.y > whole->height - part->height) {
-        (void)FAIL_ARGUMENT(&call->result.error, "a %dx%d part at (%d, %d) does not fit in the %dx%d texture",
-                            part->width, part->height, own->at.x, own->at.y, whole->width, whole->height);
-    } else if (content_is_patchable(whole)) {
-        texture_patch(texture, own->at, &part->image.levels[0].bitmap);
-    } else {
-        bool mipmaps = texture->options.mipmaps == RELUME_MIPMAPS_ON || whole->image.level_count > 1;
-        own->options.mipmaps = mipmaps ? RELUME_MIPMAPS_ON : RELUME_MIPMAPS_OFF;
-        own->current = content_retain(whole);
-        call_start_job(call, call->host->workers, copy_current);
-        call_then(call, patch);
-        return;
-    }
-    call_finish(call);
-}
-
-static void arrive_update(Call *call)
-{
-    TextureCall *own = (TextureCall *)call;
-    const Texture *texture = claim_texture(call, CLAIM_ALONE);
-    if (!texture)
-        return;
-    own->options = texture->options;
-    own->options.face = 0;
-    if (own->partial)
-        own->options.mipmaps = RELUME_MIPMAPS_OFF;
-    start_loading(call);
-    call_then(call, own->partial ? patch : replace);
-}
-
-RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeTextureId id, const RelumeSource *source,
-                                    const RelumePoint *at, RelumeCompletion done)
-{
-    static const CallType type = {.size = sizeof(TextureCall), .arrive = arrive_update, .clean_up = clean_up};
-    Call *call;
-    RelumeStatus status = call_create(&type, RELUME_OBJECT(textures), done, &call);
-    if (status)
-        return status;
-    TextureCall *own = (TextureCall *)call;
-    own->id = id;
-    own->partial = at;
-    own->at = at ? *at : (RelumePoint){0};
-    if (!call_failed(call))
-        source_init(&own->source, source, &call->result.error);
-    return call_submit(call);
-}
-
 static RelumeStatus call_on_texture(const CallType *type, RelumeTextures *textures, RelumeTextureId id,
                                     RelumeCompletion done)
 {
     Call *call;
-    RelumeStatus status = call_create(type, RELUME_OBJECT(textures), done, &call);
-    if (status)
-        return status;
-    ((TextureCall *)call)->id = id;
-    return call_submit(call);
+    RelumeStatus status = texture_call_create(type, textures, id, done, &call);
+    return status ? status : call_submit(call);
 }
 
 static void describe(Call *call)
@@ -243,13 +119,14 @@ static void describe(Call *call)
 
 static void arrive_info(Call *call)
 {
-    if (claim_texture(call, CLAIM_SHARED))
+    if (texture_call_claim(call, CLAIM_SHARED))
         call_then(call, describe);
 }
 
 RelumeStatus relume_textures_info(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done)
 {
-    static const CallType type = {.size = sizeof(TextureCall), .arrive = arrive_info, .clean_up = clean_up};
+    static const CallType type = {
+        .size = sizeof(TextureCall), .arrive = arrive_info, .clean_up = texture_call_clean_up};
     return call_on_texture(&type, textures, id, done);
 }
 
@@ -271,14 +148,16 @@ static void read_current(Call *call)
 
 static void arrive_read(Call *call)
 {
-    if (claim_texture(call, CLAIM_SHARED))
+    if (texture_call_claim(call, CLAIM_SHARED))
         call_then(call, read_current);
 }
 
 RelumeStatus relume_textures_read_pixels(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done)
 {
-    static const CallType type = {
-        .size = sizeof(TextureCall), .arrive = arrive_read, .clean_up = clean_up, .gives_pixels = true};
+    static const CallType type = {.size = sizeof(TextureCall),
+                                  .arrive = arrive_read,
+                                  .clean_up = texture_call_clean_up,
+                                  .deliver = call_deliver_pixels};
     return call_on_texture(&type, textures, id, done);
 }
 
@@ -288,13 +167,13 @@ static void clean_up_delete(Call *call)
     const TextureCall *own = (TextureCall *)call;
     if (own->texture)
         emit_deleted(call->object, own->id);
-    clean_up(call);
+    texture_call_clean_up(call);
 }
 
 /* The descriptor ends at this place in the call order. Earlier calls hold the texture itself. */
 static void arrive_delete(Call *call)
 {
-    Texture *texture = claim_texture(call, CLAIM_ALONE);
+    Texture *texture = texture_call_claim(call, CLAIM_ALONE);
     if (!texture)
         return;
     manager_retire(&textures_of(call)->render.manager, texture);
@@ -303,6 +182,7 @@ static void arrive_delete(Call *call)
 
 RelumeStatus relume_textures_delete(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done)
 {
-    static const CallType type = {.size = sizeof(TextureCall), .arrive = arrive_delete, .clean_up = clean_up_delete};
+    static const CallType type = {
+        .size = sizeof(TextureCall), .arrive = arrive_delete, .clean_up = clean_up_delete, .tidies = true};
     return call_on_texture(&type, textures, id, done);
 }

@@ -17,7 +17,7 @@ void object_close(RelumeObject *object)
 {
     object->render.closing = true;
     LIST_EACH(link, &object->render.children)
-        object_close(CONTAINER_OF(link, RelumeObject, render.link));
+        object_close(object_at(link));
     object->type->close(object);
     list_remove(siblings_of(object), &object->render.link);
     object->render.open = false;
@@ -28,7 +28,7 @@ static void mark_closing(RelumeObject *object)
 {
     object->render.closing = true;
     LIST_EACH(link, &object->render.children)
-        mark_closing(CONTAINER_OF(link, RelumeObject, render.link));
+        mark_closing(object_at(link));
 }
 
 static void wait_for_earlier_calls(Call *call)
@@ -66,5 +66,13 @@ RelumeStatus relume_object_close(RelumeObject *object, RelumeCompletion done)
     if (status)
         return status;
     object->app.closed = true;
-    return call_submit(call);
+    RelumeHost *host = object->host;
+    host_enter(host);
+    object_retain(object);
+    call_submit(call);
+    if (object->type->closing)
+        object->type->closing(object);
+    object_release(object);
+    host_leave(host);
+    return RELUME_OK;
 }

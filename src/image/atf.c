@@ -75,7 +75,7 @@ static RelumeStatus add_level(const Header *header, const RelumeBytes *blocks, I
 {
     int32_t width = 1 << MAX(header->width_log2 - image->level_count, 0);
     int32_t height = 1 << MAX(header->height_log2 - image->level_count, 0);
-    if (blocks->size != (size_t)((width + 3) / 4) * (size_t)((height + 3) / 4) * image_block_size(image->format))
+    if (blocks->size != image_level_size(image->format, width, height))
         return fail_damaged(error, "a level has the wrong length");
     uint8_t *copy = malloc(blocks->size);
     if (!copy)

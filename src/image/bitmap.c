@@ -33,19 +33,41 @@ RelumeStatus bitmap_check_pixels(const RelumePixels *pixels, RelumeError *error)
     return status || pixels->data ? status : FAIL_ARGUMENT(error, "the pixels' data is NULL");
 }
 
-RelumeStatus bitmap_init(Bitmap *bitmap, int64_t width, int64_t height, RelumeError *error)
+static RelumeStatus allocate(Bitmap *bitmap, int64_t width, int64_t height, bool is_target, RelumeError *error)
 {
     RelumeStatus status = bitmap_check_size(width, height, "the image", error);
     if (status)
         return status;
-    size_t area = (size_t)(width * height);
+    int32_t stride = is_target ? bitmap_target_stride((int32_t)width) : (int32_t)width;
+    size_t area = (size_t)(stride * height);
     /* Not aligned_alloc: glibc cannot reuse such a block for another of its size, so a video would fill the memory. */
     Pixel *pixels = malloc((area + BITMAP_SLACK) * sizeof(Pixel));
     if (!pixels)
         return FAIL_MEMORY(error);
     memset(pixels + area, 0, BITMAP_SLACK * sizeof(Pixel));
-    *bitmap = (Bitmap){pixels, (int32_t)width, (int32_t)height, (int32_t)width};
+    *bitmap = (Bitmap){pixels, (int32_t)width, (int32_t)height, stride};
     return RELUME_OK;
+}
+
+RelumeStatus bitmap_init(Bitmap *bitmap, int64_t width, int64_t height, RelumeError *error)
+{
+    return allocate(bitmap, width, height, false, error);
+}
+
+RelumeStatus bitmap_init_target(Bitmap *bitmap, int64_t width, int64_t height, RelumeError *error)
+{
+    return allocate(bitmap, width, height, true, error);
+}
+
+void bitmap_close_gaps(Bitmap *bitmap)
+{
+    for (int y = 1; y < bitmap->height; y++)
+        memmove(bitmap->pixels + (ptrdiff_t)y * bitmap->width, bitmap_at(bitmap, 0, y),
+                (size_t)bitmap->width * sizeof(Pixel));
+    bitmap->stride = bitmap->width;
+    /* Shrinking keeps the slack, and if it fails the block is merely larger than it need be. */
+    Pixel *shrunk = realloc(bitmap->pixels, (bitmap_area(bitmap) + BITMAP_SLACK) * sizeof(Pixel));
+    bitmap->pixels = shrunk ? shrunk : bitmap->pixels;
 }
 
 void bitmap_finish(Bitmap *bitmap)
@@ -58,6 +80,13 @@ void bitmap_copy(const Bitmap *to, int x, int y, const Bitmap *from)
 {
     for (int row = 0; row < from->height; row++)
         memcpy(bitmap_at(to, x, y + row), bitmap_at(from, 0, row), (size_t)from->width * sizeof(Pixel));
+}
+
+void bitmap_fill(const Bitmap *bitmap, Pixel color)
+{
+    for (int y = 0, width = bitmap->width; y < bitmap->height; y++)
+        for (Pixel *at = bitmap_at(bitmap, 0, y), *end = at + width; at < end; at++)
+            *at = color;
 }
 
 /* Swaps red and blue, and tells whether the run is opaque. */
@@ -76,6 +105,12 @@ static Pixel limit_to_alpha(Pixel pixel)
     uint32_t alpha = pixel >> 24;
     return alpha << 24 | MIN(pixel >> 16 & 0xff, alpha) << 16 | MIN(pixel >> 8 & 0xff, alpha) << 8 |
            MIN(pixel & 0xff, alpha);
+}
+
+void bitmap_limit_to_alpha(const Bitmap *bitmap)
+{
+    for (Pixel *at = bitmap->pixels, *end = at + bitmap_area(bitmap); at < end; at++)
+        *at = limit_to_alpha(*at);
 }
 
 void bitmap_import(Bitmap *bitmap, bool premultiplied)

@@ -29,6 +29,10 @@ static inline int32_t bitmap_target_stride(int32_t width)
     return ROUND_UP(width + BITMAP_SLACK, BITMAP_SLACK);
 }
 
+/* Like bitmap_init, with that stride. bitmap_close_gaps then makes it a bitmap like any other. */
+RelumeStatus bitmap_init_target(Bitmap *bitmap, int64_t width, int64_t height, RelumeError *error);
+void bitmap_close_gaps(Bitmap *bitmap);
+
 static inline Pixel *bitmap_at(const Bitmap *bitmap, int x, int y)
 {
     return bitmap->pixels + (ptrdiff_t)y * bitmap->stride + x;
@@ -41,6 +45,11 @@ static inline size_t bitmap_area(const Bitmap *bitmap)
 
 /* Copies all of `from` to (x, y), where it must fit. */
 void bitmap_copy(const Bitmap *to, int x, int y, const Bitmap *from);
+
+void bitmap_fill(const Bitmap *bitmap, Pixel color);
+
+/* Makes Pixels that come from outside safe to draw: no colour then exceeds its alpha. */
+void bitmap_limit_to_alpha(const Bitmap *bitmap);
 
 /* Turns the RGBA bytes that fill a bitmap from bitmap_init into Pixels, in place. */
 void bitmap_import(Bitmap *bitmap, bool premultiplied);

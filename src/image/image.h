@@ -46,3 +46,10 @@ static inline size_t image_block_size(ImageFormat format)
 {
     return format == IMAGE_BC1 ? 8 : 16;
 }
+
+/* The bytes of a level's blocks, or of its pixels if the format has none. */
+static inline size_t image_level_size(ImageFormat format, int32_t width, int32_t height)
+{
+    return format == IMAGE_PIXELS ? (size_t)width * (size_t)height * sizeof(Pixel)
+                                  : (size_t)((width + 3) / 4) * (size_t)((height + 3) / 4) * image_block_size(format);
+}

@@ -1,8 +1,9 @@
 /* Checks drawing calls and writes them to a display list. */
-#include "picture/scene.h"
+#include "picture/picture.h"
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/id.h"
 #include "base/macros.h"
 #include "base/map.h"
 
@@ -10,13 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_SCENE_SIZE ((size_t)1 << 30)
-
 struct RelumeBuilder {
     ARRAY(uint8_t) ops;
     ARRAY(RelumeTextureId) textures;
     Map slots; /* descriptor to its index in `textures` */
-    int depth;
+    ARRAY(RelumePicture *) pictures;
+    Map picture_ids;
+    size_t weight;
+    int depth, deepest;
     RelumeError error;
 };
 
@@ -27,6 +29,10 @@ RelumeBuilder *relume_builder_create(void)
 
 static void reset(RelumeBuilder *builder)
 {
+    for (size_t i = 0; i < builder->pictures.count; i++)
+        relume_picture_release(builder->pictures.items[i]);
+    free(builder->pictures.items);
+    map_finish(&builder->picture_ids);
     free(builder->ops.items);
     free(builder->textures.items);
     map_finish(&builder->slots);
@@ -40,10 +46,15 @@ void relume_builder_destroy(RelumeBuilder *builder)
     free(builder);
 }
 
+bool builder_has_failed(const RelumeBuilder *builder)
+{
+    return !builder || builder->error.code;
+}
+
 /* Whether the call may go on: there is a builder, it has no error yet, and `valid` holds. */
 static bool require(RelumeBuilder *builder, bool valid, const char *complaint)
 {
-    if (!builder || builder->error.code)
+    if (builder_has_failed(builder))
         return false;
     if (!valid)
         error_set(&builder->error, RELUME_ERR_INVALID_ARGUMENT, "%s", complaint);
@@ -55,14 +66,21 @@ static bool is_finite_rect(const RelumeRect *rect)
     return isfinite(rect->x) && isfinite(rect->y) && isfinite(rect->width) && isfinite(rect->height);
 }
 
+static bool add_weight(RelumeBuilder *builder, size_t weight)
+{
+    builder->weight += weight;
+    if (builder->weight > MAX_SCENE_WEIGHT)
+        error_set(&builder->error, RELUME_ERR_LIMIT, "the scene%s is larger than the limit of 1 GiB",
+                  builder->pictures.count ? ", with each picture counted as often as it is drawn," : "");
+    return !builder->error.code;
+}
+
 /* Appends an operation and returns the `extra` bytes that follow its payload, or NULL. */
 static uint8_t *append(RelumeBuilder *builder, OpKind kind, const void *payload, size_t payload_size, size_t extra)
 {
     size_t size = ROUND_UP(sizeof(Op) + payload_size + extra, 8), total = builder->ops.count + size;
-    if (total > MAX_SCENE_SIZE) {
-        error_set(&builder->error, RELUME_ERR_LIMIT, "the scene is larger than the limit of 1 GiB");
+    if (!add_weight(builder, size))
         return NULL;
-    }
     if (!ARRAY_RESERVE(&builder->ops, total)) {
         (void)FAIL_MEMORY(&builder->error);
         return NULL;
@@ -80,6 +98,7 @@ static void push(RelumeBuilder *builder, OpKind kind, const void *payload, size_
                   RELUME_MAX_NESTING);
     else if (append(builder, kind, payload, size, 0))
         builder->depth++;
+    builder->deepest = MAX(builder->deepest, builder->depth);
 }
 
 void relume_builder_push_offset(RelumeBuilder *builder, double x, double y)
@@ -123,7 +142,7 @@ void relume_builder_pop(RelumeBuilder *builder)
 void relume_builder_add_color(RelumeBuilder *builder, RelumeColor color)
 {
     if (require(builder, true, NULL))
-        append(builder, OP_COLOR, &(Pixel){pixel_from_color(color)}, sizeof(Pixel), 0);
+        append(builder, OP_COLOR, &color, sizeof color, 0);
 }
 
 static bool find_slot(RelumeBuilder *builder, RelumeTextureId id, uint32_t *slot)
@@ -166,20 +185,46 @@ void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, cons
 {
     if (!require(builder, sprites && (sprites->transforms || !sprites->count), "the sprites have no transforms"))
         return;
-    size_t count = MIN(sprites->count, MAX_SCENE_SIZE); /* more are refused below, and could overflow here */
+    size_t count = MIN(sprites->count, MAX_SCENE_WEIGHT); /* more are refused below, and could overflow here */
     SpritesOp op = {.count = (uint32_t)count, .has_sources = sprites->sources, .has_tints = sprites->tints};
     if (!find_slot(builder, id, &op.slot) || !count)
         return;
     size_t transforms = count * 6 * sizeof(float), sources = op.has_sources ? count * 4 * sizeof(float) : 0;
-    size_t tints = op.has_tints ? count * sizeof(RelumeColor) : 0;
-    uint8_t *at = append(builder, OP_SPRITES, &op, sizeof op, transforms + sources + tints);
+    uint8_t *at = append(builder, OP_SPRITES, &op, sizeof op, sprites_size(&op));
     if (!at)
         return;
     at = mempcpy(at, sprites->transforms, transforms);
     if (sprites->sources)
         at = mempcpy(at, sprites->sources, sources);
     if (sprites->tints)
-        memcpy(at, sprites->tints, tints);
+        memcpy(at, sprites->tints, count * sizeof(RelumeColor));
+}
+
+static bool keep_picture(RelumeBuilder *builder, RelumePicture *picture)
+{
+    if (map_find(&builder->picture_ids, picture->id))
+        return true;
+    if (!ARRAY_RESERVE(&builder->pictures, builder->pictures.count + 1) ||
+        !map_insert(&builder->picture_ids, picture->id)) {
+        (void)FAIL_MEMORY(&builder->error);
+        return false;
+    }
+    builder->pictures.items[builder->pictures.count++] = relume_picture_retain(picture);
+    return true;
+}
+
+void relume_builder_add_picture(RelumeBuilder *builder, RelumePicture *picture, double x, double y)
+{
+    if (!require(builder, picture, "the picture is NULL") ||
+        !require(builder, isfinite(x) && isfinite(y), "a picture's place is not finite"))
+        return;
+    builder->deepest = MAX(builder->deepest, builder->depth + 1 + picture->scene->depth);
+    if (builder->deepest > RELUME_MAX_NESTING)
+        error_set(&builder->error, RELUME_ERR_LIMIT,
+                  "pictures and pushes are nested more than %d deep; make a texture of the picture with fromPicture",
+                  RELUME_MAX_NESTING);
+    else if (keep_picture(builder, picture) && add_weight(builder, picture->scene->weight))
+        append(builder, OP_PICTURE, &(PictureOp){picture, x, y}, sizeof(PictureOp), 0);
 }
 
 RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error)
@@ -192,8 +237,20 @@ RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error)
         relume_builder_pop(builder);
     RelumeScene *scene = builder->error.code ? NULL : malloc(sizeof *scene);
     if (scene) {
-        *scene =
-            (RelumeScene){1, builder->ops.items, builder->ops.count, builder->textures.items, builder->textures.count};
+        *scene = (RelumeScene){
+            .references = 1,
+            .id = id_next(),
+            .ops = builder->ops.items,
+            .size = builder->ops.count,
+            .textures = builder->textures.items,
+            .texture_count = builder->textures.count,
+            .pictures = builder->pictures.items,
+            .picture_count = builder->pictures.count,
+            .weight = builder->weight,
+            .depth = builder->deepest,
+        };
+        builder->pictures.items = NULL;
+        builder->pictures.count = 0;
         builder->ops.items = NULL;
         builder->textures.items = NULL;
     } else if (!builder->error.code) {

@@ -1,12 +1,15 @@
 /* The display list: a run of operations, each a header and the payload of its kind. Pushes and pops are balanced. */
 #pragma once
 
+#include "content/content.h"
 #include "geometry/matrix.h"
-#include "image/pixel.h"
 
 #include <relume/scene.h>
 
 #include <stdatomic.h>
+
+/* Of a scene, counting a picture each time that it is drawn. Else a few nested ones could take for ever. */
+#define MAX_SCENE_WEIGHT ((size_t)1 << 30)
 
 typedef enum {
     OP_PUSH_TRANSFORM, /* Matrix */
@@ -14,9 +17,10 @@ typedef enum {
     OP_PUSH_CLIP,      /* RelumeRect */
     OP_PUSH_OPACITY,   /* uint32_t, up to 255 */
     OP_POP,
-    OP_COLOR,   /* Pixel */
+    OP_COLOR,   /* RelumeColor */
     OP_TEXTURE, /* TextureOp */
     OP_SPRITES, /* SpritesOp, then its arrays */
+    OP_PICTURE, /* PictureOp */
 } OpKind;
 
 typedef struct {
@@ -36,13 +40,49 @@ typedef struct {
     bool has_sources, has_tints;
 } SpritesOp;
 
+typedef struct {
+    const RelumePicture *picture;
+    double x, y;
+} PictureOp;
+
 struct RelumeScene {
     atomic_int references;
+    uint64_t id;
     uint8_t *ops;
     size_t size;
     RelumeTextureId *textures; /* each descriptor that it names, once */
     size_t texture_count;
+    RelumePicture **pictures; /* likewise, and retained */
+    size_t picture_count;
+    size_t weight;      /* its size, and a picture's weight for each time that it draws one */
+    int depth;          /* of the most deeply nested push, within pictures too */
+    atomic_int holders; /* the pictures that are made of it */
 };
+
+/* What one of a scene's descriptors stands for. */
+typedef struct {
+    Content *content;
+    double scale;
+} BoundTexture;
+
+/* Whether the build will fail, whatever else is added. */
+bool builder_has_failed(const RelumeBuilder *builder);
+
+/* The scene with no operations. It is never freed. */
+RelumeScene *scene_empty(void);
+
+/* The memory that it takes by itself. */
+size_t scene_size(const RelumeScene *scene);
+
+static inline const Op *scene_begin(const RelumeScene *scene)
+{
+    return (const void *)scene->ops;
+}
+
+static inline const Op *scene_end(const RelumeScene *scene)
+{
+    return scene->size ? (const void *)(scene->ops + scene->size) : scene_begin(scene);
+}
 
 static inline const void *op_payload(const Op *op)
 {
@@ -52,6 +92,12 @@ static inline const void *op_payload(const Op *op)
 static inline const Op *op_next(const Op *op)
 {
     return (const Op *)(const void *)((const uint8_t *)op + op->size);
+}
+
+/* The bytes of the arrays. */
+static inline size_t sprites_size(const SpritesOp *op)
+{
+    return (size_t)op->count * ((op->has_sources ? 10 : 6) * sizeof(float) + op->has_tints * sizeof(RelumeColor));
 }
 
 /* The arrays follow the payload: transforms, then any sources, then any tints. */

@@ -299,7 +299,7 @@ ALWAYS_INLINE void draw_image(Planner *planner, Sampler *sampler, const Matrix *
     draw(planner, &item);
 }
 
-void box_texture(Planner *planner, const PlanTexture *texture, const TextureOp *op)
+void box_texture(Planner *planner, const BoundTexture *texture, const TextureOp *op)
 {
     RelumeRect source =
         op->has_source ? op->source : (RelumeRect){0, 0, texture->content->width, texture->content->height};
@@ -312,7 +312,7 @@ void box_texture(Planner *planner, const PlanTexture *texture, const TextureOp *
                (Area){source.x, source.y, source.x + source.width, source.y + source.height}, PIXEL_WHITE);
 }
 
-void box_sprites(Planner *planner, const PlanTexture *texture, const RelumeSprites *sprites)
+void box_sprites(Planner *planner, const BoundTexture *texture, const RelumeSprites *sprites)
 {
     Sampler sampler = {texture->content, -1, 0};
     const Matrix outer = planner->state.matrix;

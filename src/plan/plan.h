@@ -3,9 +3,7 @@
 
 #include "base/array.h"
 #include "base/map.h"
-#include "content/content.h"
-
-#include <relume/scene.h>
+#include "picture/scene.h"
 
 /* backend/vulkan/shaders/item.glsl repeats these values. */
 typedef enum {
@@ -50,6 +48,7 @@ typedef struct {
 /* Zeroed, it is empty. It keeps its memory from one frame to the next. */
 typedef struct {
     int32_t width, height;
+    bool keeps_target; /* it draws over what is there, and has no background. Only the CPU executor takes this. */
     Pixel background;
     ARRAY(Item) items;
     ARRAY(PlanImage) images;
@@ -57,15 +56,20 @@ typedef struct {
     int group_depth; /* of the most deeply nested group */
 } Plan;
 
-/* What a scene's texture stands for in one frame. */
+/* What a scene is drawn on. */
 typedef struct {
-    Content *content;
+    int32_t width, height; /* in pixels */
     double scale;
-} PlanTexture;
+    bool keeps_target;
+} PlanFrame;
 
-/* `scene` may be NULL for an empty one. `textures` has an entry for each that it names. The size is in pixels. */
-RelumeStatus plan_build(Plan *plan, const RelumeScene *scene, const PlanTexture *textures, int32_t width,
-                        int32_t height, double scale, RelumeError *error);
+/* `textures` has an entry for each that the scene names. */
+RelumeStatus plan_build(Plan *plan, const RelumeScene *scene, const BoundTexture *textures, PlanFrame frame,
+                        RelumeError *error);
+
+/* Shrinks the plan to the pixels that it changes, and returns where in the frame those were. They may be none. */
+PixelRect plan_crop(Plan *plan);
+
 void plan_finish(Plan *plan);
 
 static inline bool item_has_image(const Item *item)

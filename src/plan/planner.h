@@ -1,7 +1,6 @@
 /* What the walk over a scene (plan.c) shares with the making of items (box.c). */
 #pragma once
 
-#include "picture/scene.h"
 #include "plan/plan.h"
 
 /* An upright rectangle in device pixels, whose edges need not be whole. */
@@ -40,8 +39,8 @@ bool box_shape(const Matrix *matrix, const RelumeRect *rect, PixelRect bounds, I
 /* These add items under the planner's state. */
 void box_fill_clip(Planner *planner, Pixel color);
 void box_fill(Planner *planner, const RelumeRect *rect, Pixel color);
-void box_texture(Planner *planner, const PlanTexture *texture, const TextureOp *op);
-void box_sprites(Planner *planner, const PlanTexture *texture, const RelumeSprites *sprites);
+void box_texture(Planner *planner, const BoundTexture *texture, const TextureOp *op);
+void box_sprites(Planner *planner, const BoundTexture *texture, const RelumeSprites *sprites);
 
 /* Appends an item as it is. */
 static inline void planner_append(Planner *planner, const Item *item)

@@ -9,18 +9,21 @@
 /* One counter for the process, so that no manager mistakes another's descriptor for its own. */
 static _Atomic RelumeTextureId last_id;
 
-RelumeStatus manager_add(TextureManager *manager, Content *content, const RelumeTextureOptions *options,
-                         ContentObserver *observer, RelumeTextureId *id, RelumeError *error)
+RelumeStatus manager_add(TextureManager *manager, Content *content, const RelumeTextureOptions *options, Tag tag,
+                         RelumeTextureId *id, RelumeError *error)
 {
     *id = ++last_id;
     Texture *texture = malloc(sizeof *texture);
     MapEntry *entry = texture ? map_insert(&manager->textures, *id) : NULL;
     if (!entry) {
         free(texture);
+        tag_finish(&tag);
         content_release(content);
         return FAIL_MEMORY(error);
     }
-    *texture = (Texture){.references = 1, .id = *id, .options = *options, .content = content, .observer = observer};
+    *texture = (Texture){
+        .references = 1, .id = *id, .options = *options, .tag = tag, .content = content, .usage = manager->usage};
+    usage_add_content(manager->usage, content);
     entry->pointer = texture;
     return RELUME_OK;
 }
@@ -61,7 +64,7 @@ Texture *texture_retain(Texture *texture)
 
 static void drop_content(Texture *texture)
 {
-    texture->observer->dropped(texture->observer, texture->content);
+    usage_remove_content(texture->usage, texture->content);
     content_release(texture->content);
 }
 
@@ -70,6 +73,7 @@ void texture_release(Texture *texture)
     if (!texture || --texture->references)
         return;
     drop_content(texture);
+    tag_finish(&texture->tag);
     free(texture);
 }
 
@@ -77,13 +81,14 @@ void texture_replace(Texture *texture, Content *content)
 {
     drop_content(texture);
     texture->content = content;
-    texture->changed_at = ++texture->observer->changes;
+    usage_add_content(texture->usage, content);
+    texture->changed_at = ++texture->usage->changes;
 }
 
 void texture_patch(Texture *texture, RelumePoint at, const Bitmap *part)
 {
     content_patch(texture->content, at.x, at.y, part);
-    texture->changed_at = ++texture->observer->changes;
+    texture->changed_at = ++texture->usage->changes;
 }
 
 RelumeTextureInfo texture_info(const Texture *texture)

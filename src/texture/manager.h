@@ -2,36 +2,32 @@
 #pragma once
 
 #include "base/list.h"
-#include "base/map.h"
-#include "content/content.h"
+#include "base/tag.h"
+#include "texture/usage.h"
 
 #include <relume/textures.h>
-
-/* Told of each content that a texture lets go of, so that caches can drop it. */
-typedef struct ContentObserver {
-    void (*dropped)(struct ContentObserver *observer, const Content *content);
-    uint64_t changes; /* counts every change to a texture that it observes */
-} ContentObserver;
 
 /* Its descriptor holds one reference, and so does each scene and call that names it. */
 typedef struct {
     int references;
     RelumeTextureId id;
-    RelumeTextureOptions options;
+    RelumeTextureOptions options; /* without the label */
+    Tag tag;
     Content *content;
-    ContentObserver *observer;
-    uint64_t changed_at; /* on the observer's count */
+    Usage *usage;
+    uint64_t changed_at; /* on the usage's count of changes */
     List claims;         /* for the host: the calls that wait to use it */
 } Texture;
 
-/* Zeroed, it is empty. */
+/* Zeroed, it is empty. It needs its usage before the first texture. */
 typedef struct {
+    Usage *usage;
     Map textures;
 } TextureManager;
 
-/* Issues a descriptor. It takes over the content, also when it fails. */
-RelumeStatus manager_add(TextureManager *manager, Content *content, const RelumeTextureOptions *options,
-                         ContentObserver *observer, RelumeTextureId *id, RelumeError *error);
+/* Issues a descriptor. It takes over the content and the tag, also when it fails. */
+RelumeStatus manager_add(TextureManager *manager, Content *content, const RelumeTextureOptions *options, Tag tag,
+                         RelumeTextureId *id, RelumeError *error);
 
 RelumeStatus manager_find(const TextureManager *manager, RelumeTextureId id, Texture **texture, RelumeError *error);
 

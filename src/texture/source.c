@@ -1,8 +1,11 @@
 /* From a texture's source to its content. */
 #include "texture/source.h"
 
+#include "backend/cpu/offscreen.h"
 #include "base/error.h"
 #include "base/file.h"
+
+#include <relume/picture.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,6 +21,7 @@
 RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextureOptions *options, RelumeError *error)
 {
     *options = given ? *given : (RelumeTextureOptions){0};
+    options->label = NULL;
     if (options->scale == 0)
         options->scale = 1;
     if (!(options->scale > 0) || isinf(options->scale))
@@ -31,8 +35,10 @@ RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextu
 
 RelumeStatus source_init(Source *source, const RelumeSource *given, RelumeError *error)
 {
-    if (!given || !!given->path + !!given->bytes + !!given->pixels != 1)
-        return FAIL_ARGUMENT(error, "a texture's source must have exactly one of a path, bytes and pixels");
+    if (!given || !!given->path + !!given->bytes + !!given->pixels + !!given->picture != 1)
+        return FAIL_ARGUMENT(error, "a texture's source must have exactly one of a path, bytes, pixels and a picture");
+    if ((source->picture = relume_picture_retain(given->picture)))
+        return RELUME_OK;
     if (given->path)
         return (source->path = strdup(given->path)) ? RELUME_OK : FAIL_MEMORY(error);
     if (given->pixels) {
@@ -58,7 +64,13 @@ void source_finish(Source *source)
     free(source->path);
     free(source->file.data);
     bitmap_finish(&source->rgba);
+    relume_picture_release(source->picture);
     *source = (Source){0};
+}
+
+size_t source_size(const Source *source)
+{
+    return source->file.size + bitmap_area(&source->rgba) * sizeof(Pixel);
 }
 
 bool source_is_large(const Source *source)
@@ -69,6 +81,9 @@ bool source_is_large(const Source *source)
 
 static RelumeStatus decode(Source *source, const RelumeTextureOptions *options, Image *image, RelumeError *error)
 {
+    if (source->picture)
+        return offscreen_draw_picture(source->picture, options->scale, source->crew,
+                                      &image->levels[image->level_count++].bitmap, error);
     if (source->rgba.pixels) {
         bitmap_import(&source->rgba, options->premultiplied);
         image->levels[image->level_count++].bitmap = source->rgba;

@@ -1,24 +1,29 @@
 /* A texture's source on its way from the caller to a worker, which turns it into content. */
 #pragma once
 
-#include "content/content.h"
+#include "backend/cpu/bands.h"
 
 #include <relume/textures.h>
 
-/* Zeroed, it is empty. It has one of a path, a file and raw RGBA. */
+/* Zeroed, it is empty. It has one of a path, a file, raw RGBA and a picture. */
 typedef struct {
     char *path;
     RelumeBytes file;
     Bitmap rgba;
+    RelumePicture *picture;
+    Crew crew; /* that draws the picture */
     bool only_atf;
 } Source;
 
-/* Checks the options, which may be NULL, and fills in their defaults. */
+/* Checks the options, which may be NULL, and fills in their defaults. The label is left to the caller. */
 RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextureOptions *options, RelumeError *error);
 
 /* Checks and copies what the caller gave. */
 RelumeStatus source_init(Source *source, const RelumeSource *given, RelumeError *error);
 void source_finish(Source *source);
+
+/* The memory that it has taken from the caller. */
+size_t source_size(const Source *source);
 
 /* Whether it is a file that is likely to take long. It may ask the file system. */
 bool source_is_large(const Source *source);

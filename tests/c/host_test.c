@@ -42,7 +42,7 @@ static void bad_arguments_are_reported_through_the_completion(void **state)
 #define ASSERT_INVALID(...) assert_int_equal(AWAIT(stage, __VA_ARGS__), RELUME_ERR_INVALID_ARGUMENT)
     ASSERT_INVALID(relume_host_connect, stage->host, "headless", &(RelumeConnectOptions){.threads = -1});
     ASSERT_INVALID(relume_display_create_surface, stage->display, NULL);
-    ASSERT_INVALID(relume_surface_create_blender, stage->surface);
+    ASSERT_INVALID(relume_surface_create_blender, stage->surface, NULL);
     ASSERT_INVALID(relume_blender_update, stage->blender, NULL);
     ASSERT_INVALID(relume_blender_read_pixels, NULL);
     ASSERT_INVALID(relume_textures_from_bitmap, textures, NULL, NULL);
@@ -138,7 +138,7 @@ static void make_random_call(Stage *stage, RelumeTextureId id, uint64_t *seed, R
     else if (choice < 6)
         relume_display_lose_context(stage->display, done);
     else if (choice < 9)
-        relume_surface_create_blender(stage->surface, done);
+        relume_surface_create_blender(stage->surface, NULL, done);
     else if (choice < 12)
         relume_display_create_surface(stage->display, &(RelumeSurfaceOptions){.width = 1, .height = 1}, done);
     else if (choice < 20)

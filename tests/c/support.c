@@ -12,7 +12,7 @@ RelumeStatus stage_open(Stage *stage, const char *name, RelumeBackend backend)
     if (AWAIT(stage, relume_display_create_surface, stage->display, &(RelumeSurfaceOptions){.width = 64, .height = 48}))
         return stage->result.error.code;
     stage->surface = stage->result.value.surface;
-    if (AWAIT(stage, relume_surface_create_blender, stage->surface))
+    if (AWAIT(stage, relume_surface_create_blender, stage->surface, NULL))
         return stage->result.error.code;
     stage->blender = stage->result.value.blender;
     stage->textures = relume_blender_textures(stage->blender);

@@ -75,7 +75,7 @@ static bool turn_loop(int input)
 
 static void animate(RelumeSurface *surface, char **files, int count, FILE *out)
 {
-    await_or_exit(relume_surface_create_blender(surface, relume_into(&result)));
+    await_or_exit(relume_surface_create_blender(surface, NULL, relume_into(&result)));
     RelumeBlender *blender = result.value.blender;
     RelumeTextures *textures = relume_blender_textures(blender);
     RelumeTextureId ids[MAX_FILES] = {0};

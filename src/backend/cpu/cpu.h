@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "base/pool.h"
+#include "backend/cpu/bands.h"
 
-/* It draws on up to `threads` threads: the caller's and the pool's. NULL when memory has run out. */
-Backend *cpu_backend_create(Pool *pool, int threads);
+/* NULL when memory has run out. */
+Backend *cpu_backend_create(Crew crew);

@@ -228,9 +228,10 @@ void DRAW_BAND(const Band *band, const Plan *plan, const uint32_t *indices, size
     int band_rows = band->bottom - band->top, depth = 0;
     ptrdiff_t stride = band->stride, layer_size = band_rows * stride;
     Pixel *surface = band->pixels;
-    set_pixels(&(Patch){NULL, surface, stride, band->width, band_rows, 0}, plan->background);
+    if (!plan->keeps_target)
+        set_pixels(&(Patch){NULL, surface, stride, band->width, band_rows, 0}, plan->background);
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && (i % 64 || !*band->interrupted); i++) {
         const Item *item = &plan->items.items[indices[i]];
         __builtin_prefetch(&plan->items.items[indices[MIN(i + 4, count - 1)]]);
         PixelRect bounds = item->bounds;

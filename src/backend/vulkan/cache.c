@@ -97,9 +97,8 @@ static Bitmap stored_form(const PlanImage *wanted, bool compressed)
 
 static Resident *create_resident(Cache *cache, const PlanImage *wanted)
 {
-    Image *image = &wanted->content->image;
-    bool compressed = image->format != IMAGE_PIXELS && cache->device->gpu->samples_blocks;
-    if (!compressed && image_expand(image, wanted->level, NULL)) {
+    bool compressed = wanted->content->image.format != IMAGE_PIXELS && cache->device->gpu->samples_blocks;
+    if (!compressed && !content_level(wanted->content, wanted->level)) {
         fail_memory(cache);
         return NULL;
     }

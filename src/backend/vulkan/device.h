@@ -19,6 +19,7 @@ typedef struct {
     VkCommandBuffer commands;
     VkFence fence;
     bool recording;
+    uint64_t allocated; /* bytes, without the images of swapchains */
 
     /* Sticky. Any failure counts as a loss, since the cure is the same: drop the cache and draw again. */
     bool lost;

@@ -14,14 +14,24 @@ static uint32_t choose_memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPro
 }
 
 static bool allocate(Device *device, const VkMemoryRequirements *requirements, VkMemoryPropertyFlags needed,
-                     VkMemoryPropertyFlags wanted, VkDeviceMemory *memory)
+                     VkMemoryPropertyFlags wanted, DeviceMemory *memory)
 {
     VkMemoryAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
         .allocationSize = requirements->size,
         .memoryTypeIndex = choose_memory_type(device->gpu, requirements->memoryTypeBits, needed, wanted),
     };
-    return VK_CREATE(device, AllocateMemory, &info, memory);
+    if (!VK_CREATE(device, AllocateMemory, &info, &memory->handle))
+        return false;
+    memory->size = requirements->size;
+    device->allocated += memory->size;
+    return true;
+}
+
+static void deallocate(Device *device, const DeviceMemory *memory)
+{
+    VK_DESTROY(device, FreeMemory, memory->handle);
+    device->allocated -= memory->size;
 }
 
 bool buffer_reserve(Buffer *buffer, Device *device, size_t size, VkBufferUsageFlags usage)
@@ -40,8 +50,8 @@ bool buffer_reserve(Buffer *buffer, Device *device, size_t size, VkBufferUsageFl
     VkMemoryPropertyFlags wanted = usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
     if (!allocate(device, &requirements, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
                   wanted, &buffer->memory) ||
-        !VK_CALL(device, BindBufferMemory, device->handle, buffer->handle, buffer->memory, 0) ||
-        !VK_CALL(device, MapMemory, device->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->data))
+        !VK_CALL(device, BindBufferMemory, device->handle, buffer->handle, buffer->memory.handle, 0) ||
+        !VK_CALL(device, MapMemory, device->handle, buffer->memory.handle, 0, VK_WHOLE_SIZE, 0, &buffer->data))
         return false;
     buffer->size = size;
     return true;
@@ -50,7 +60,7 @@ bool buffer_reserve(Buffer *buffer, Device *device, size_t size, VkBufferUsageFl
 void buffer_finish(Buffer *buffer, Device *device)
 {
     VK_DESTROY(device, DestroyBuffer, buffer->handle);
-    VK_DESTROY(device, FreeMemory, buffer->memory);
+    deallocate(device, &buffer->memory);
     *buffer = (Buffer){0};
 }
 
@@ -75,7 +85,7 @@ static bool create_own_image(DeviceImage *image, Device *device, const ImageShap
     device->vk.GetImageMemoryRequirements(device->handle, image->handle, &requirements);
     if (!allocate(device, &requirements, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &image->memory))
         return false;
-    return VK_CALL(device, BindImageMemory, device->handle, image->handle, image->memory, 0);
+    return VK_CALL(device, BindImageMemory, device->handle, image->handle, image->memory.handle, 0);
 }
 
 static bool create_descriptor(DeviceImage *image, Device *device, const Pipelines *pipelines)
@@ -139,7 +149,7 @@ void device_image_finish(DeviceImage *image, Device *device)
     VK_DESTROY(device, DestroyImageView, image->view);
     if (!image->is_borrowed)
         VK_DESTROY(device, DestroyImage, image->handle);
-    VK_DESTROY(device, FreeMemory, image->memory);
+    deallocate(device, &image->memory);
     *image = (DeviceImage){0};
 }
 

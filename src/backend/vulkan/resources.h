@@ -3,10 +3,15 @@
 
 #include "backend/vulkan/pipeline.h"
 
+typedef struct {
+    VkDeviceMemory handle;
+    VkDeviceSize size;
+} DeviceMemory;
+
 /* Always mapped, and coherent. */
 typedef struct {
     VkBuffer handle;
-    VkDeviceMemory memory;
+    DeviceMemory memory;
     void *data;
     size_t size;
 } Buffer;
@@ -20,7 +25,7 @@ typedef enum { USE_NONE, USE_UPLOAD, USE_SAMPLE, USE_DRAW, USE_READ, USE_PRESENT
 typedef struct {
     VkImage handle;
     bool is_borrowed;
-    VkDeviceMemory memory;
+    DeviceMemory memory;
     VkImageView view;
     VkFramebuffer framebuffer; /* if it can be drawn into */
     VkDescriptorPool pool;     /* these two if it can be sampled */

@@ -145,9 +145,16 @@ static DrawResult probe(Backend *backend, RelumeError *error)
     return conclude(vulkan, DRAW_DONE, error);
 }
 
+static uint64_t measure(Backend *backend)
+{
+    VulkanBackend *vulkan = (VulkanBackend *)backend;
+    cache_trim(&vulkan->cache);
+    return vulkan->device.allocated;
+}
+
 Backend *vulkan_backend_create(Gpu *gpu, RelumeError *error)
 {
-    static const BackendOps ops = {destroy, create_target, destroy_target, draw, read_target, forget, probe};
+    static const BackendOps ops = {destroy, create_target, destroy_target, draw, read_target, forget, probe, measure};
     VulkanBackend *vulkan = calloc(1, sizeof *vulkan);
     if (!vulkan) {
         (void)FAIL_MEMORY(error);

@@ -1,0 +1,87 @@
+// The render host.
+import { identify } from './async-object.js';
+import { call } from './channel.js';
+import * as check from './check.js';
+import { Display, type Backend, type Context } from './display.js';
+import { native, type Opened } from './native.js';
+
+export interface ConnectOptions {
+  /**
+   * 'auto' (default): a hardware Vulkan device if there is one, else the CPU.
+   * 'vulkan': any Vulkan device, software ones included; ERR_NO_DEVICE if there is none at the start.
+   * Both draw on the CPU for as long as a lost GPU stays away.
+   */
+  backend?: Backend | 'auto';
+  /** The most threads that rasterise on the CPU. Default: one a core. */
+  threads?: number;
+}
+
+export interface Resource {
+  kind: 'display' | 'surface' | 'blender' | 'texture-manager' | 'texture' | 'critical-picture';
+  /** A texture's descriptor, or else a serial number. */
+  id: number;
+  /** A display's name, a surface's title or a texture's label. */
+  label?: string;
+  /** Its kind and id, as in 'surface 2'. */
+  owner?: string;
+  /** What several share is counted for one of them, and for a texture if there is one. */
+  bytes: number;
+  /** Where it was made, with RELUME_DEBUG=leaks. */
+  origin?: string;
+}
+
+export interface ResourceReport {
+  /** What the displays have allocated on their GPUs, without swapchains. */
+  deviceBytes: number;
+  /** The content that textures, shown scenes and critical pictures hold. */
+  backupBytesInMemory: number;
+  backupBytesOnDisk: number;
+  /** Each comes after its owner. */
+  resources: Resource[];
+}
+
+/** In the order of RelumeBackend. */
+const BACKENDS = ['auto', 'vulkan', 'cpu'];
+
+/** One render thread for each JavaScript thread that uses it. The first Connect starts it. */
+export class RenderHost {
+  private constructor() {
+    // It has only static members.
+  }
+
+  /** `name`: a Wayland socket, or 'headless' for surfaces in memory. Default: WAYLAND_DISPLAY. */
+  static Connect(name: string = process.env['WAYLAND_DISPLAY'] ?? '', options: ConnectOptions = {}): Promise<Display> {
+    return call(
+      (number) => {
+        const { backend = 'auto', threads } = check.object(options, 'the options');
+        check.without(options, ['memoryBudget', 'wait']);
+        native.connect(
+          number,
+          check.text(name, "the display's name"),
+          check.choice(backend, 'backend', BACKENDS),
+          threads === undefined ? 0 : check.positive(check.integer(threads, 'threads'), 'threads'),
+        );
+      },
+      (opened: Opened<Context>) => new Display(identify(opened), opened.state),
+    );
+  }
+
+  /** Calls the collection callback of every CriticalPicture, and then empties them all, before it returns. */
+  static CollectCriticalSharedResources(): void {
+    native.collect();
+  }
+
+  /** Lists every open object, texture and CriticalPicture. It waits for no other call. */
+  static TraceResources(): Promise<ResourceReport> {
+    if (native.hasHost()) return call((number) => native.traceResources(number));
+    return Promise.resolve({ deviceBytes: 0, backupBytesInMemory: 0, backupBytesOnDisk: 0, resources: [] });
+  }
+
+  /**
+   * Collects critical resources, closes everything and stops the render thread. Pending calls reject with ERR_CLOSED.
+   * It may be called at any moment, and Connect works again after it.
+   */
+  static Dispose(): void {
+    native.dispose();
+  }
+}

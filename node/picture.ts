@@ -1,0 +1,84 @@
+// Pictures: values that need no host.
+import { types } from 'node:util';
+import * as check from './check.js';
+import type { Pixels } from './check.js';
+import { relumeError } from './errors.js';
+import { INTERNAL } from './internal.js';
+import { native, type Held, type HeldPicture } from './native.js';
+
+/** @internal The native picture, which a CkPicture shares with the scenes that draw it. */
+export class Share {
+  #users = 1;
+
+  constructor(readonly held: Held) {}
+
+  join(): this {
+    this.#users++;
+    return this;
+  }
+
+  leave(): void {
+    if (--this.#users === 0) native.release(this.held);
+  }
+}
+
+/** @internal */
+export let shareOf: (picture: unknown) => Share;
+
+/**
+ * Recorded drawing, with all the images that it needs. It is immutable, needs no host, and may be drawn in any scene.
+ * The garbage collector frees it.
+ */
+export class CkPicture implements Disposable {
+  /** In points. */
+  readonly width: number;
+  readonly height: number;
+  #share: Share | undefined;
+
+  /** @internal */
+  constructor(key: typeof INTERNAL, made: HeldPicture) {
+    if ((key as unknown) !== INTERNAL) {
+      throw relumeError('ERR_INVALID_ARGUMENT', 'a CkPicture comes from sanitize or deserialize, not from new');
+    }
+    this.width = made.width;
+    this.height = made.height;
+    this.#share = new Share(made.held);
+  }
+
+  static {
+    shareOf = (picture) => {
+      if (typeof picture !== 'object' || picture === null || !(#share in picture)) {
+        const hint = types.isPromise(picture) ? 'is an await missing?' : 'sanitize() makes one of a CriticalPicture';
+        throw check.invalid('the picture', `a CkPicture (${hint})`, picture);
+      }
+      if (!picture.#share) throw relumeError('ERR_CLOSED', 'the picture has been disposed of');
+      return picture.#share;
+    };
+  }
+
+  /** Damaged bytes get ERR_BAD_DATA, and those of a newer format version ERR_UNSUPPORTED. */
+  static deserialize(bytes: Uint8Array): CkPicture {
+    if (!types.isUint8Array(bytes)) throw check.invalid('the bytes', 'a Uint8Array', bytes);
+    return new CkPicture(INTERNAL, native.deserialize(bytes));
+  }
+
+  /** Bytes that any later Relume reads, on any machine. They hold each texture whole, and not only what was visible. */
+  serialize(): Uint8Array {
+    return native.serialize(shareOf(this).held);
+  }
+
+  /** Rasterises on the CPU, off the caller's thread. `scale` is pixels per point, and the sides are rounded up. */
+  async toPixels(options: { scale?: number } = {}): Promise<Pixels> {
+    const { scale = 1 } = check.object(options, 'the options');
+    return native.toPixels(shareOf(this).held, check.finite(scale, 'scale'));
+  }
+
+  /**
+   * Frees its memory now, or when the calls and scenes that already use it are over. Any later use fails with
+   * ERR_CLOSED.
+   */
+  [Symbol.dispose](): void {
+    this.#share?.leave();
+    this.#share = undefined;
+  }
+}

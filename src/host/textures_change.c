@@ -1,0 +1,151 @@
+/* The calls that change a texture. Each has it alone, and so may patch its content unless something else shares that.
+ */
+#include "host/textures.h"
+
+#include "backend/cpu/offscreen.h"
+
+typedef struct {
+    TextureCall base;
+    bool partial;
+    RelumePoint at;
+    Content *copy; /* of the texture's content, to be patched in its place */
+
+    /* Of a draw. */
+    RelumeScene *scene;
+    Binding *binding;
+    Bitmap drawn;
+} ChangeCall;
+
+static void clean_up(Call *call)
+{
+    ChangeCall *own = (ChangeCall *)call;
+    content_release(own->copy);
+    relume_scene_release(own->scene);
+    binding_release(own->binding);
+    bitmap_finish(&own->drawn);
+    texture_call_clean_up(call);
+}
+
+static void replace(Call *call)
+{
+    TextureCall *own = (TextureCall *)call;
+    texture_replace(own->texture, own->content);
+    own->content = NULL;
+    call_finish(call);
+}
+
+static void copy_current(Call *call)
+{
+    ChangeCall *own = (ChangeCall *)call;
+    const Texture *texture = own->base.texture;
+    bool mipmaps = texture->options.mipmaps == RELUME_MIPMAPS_ON || texture->content->image.level_count > 1;
+    source_copy_content(texture->content, mipmaps, &own->copy, &call->result.error);
+}
+
+static void patch(Call *call)
+{
+    ChangeCall *own = (ChangeCall *)call;
+    Texture *texture = own->base.texture;
+    const Bitmap *part = own->scene ? &own->drawn : &own->base.content->image.levels[0].bitmap;
+    if (own->copy)
+        texture_replace(texture, own->copy);
+    own->copy = NULL;
+
+    const Content *whole = texture->content;
+    if (own->at.x < 0 || own->at.y < 0 || own->at.x > whole->width - part->width ||
+        own->at.y > whole->height - part->height) {
+        (void)FAIL_ARGUMENT(&call->result.error, "a %dx%d part at (%d, %d) does not fit in the %dx%d texture",
+                            part->width, part->height, own->at.x, own->at.y, whole->width, whole->height);
+    } else if (content_is_patchable(whole)) {
+        texture_patch(texture, own->at, part);
+    } else {
+        call_start_job(call, call->host->workers, copy_current);
+        call_then(call, patch);
+        return;
+    }
+    call_finish(call);
+}
+
+static void arrive_update(Call *call)
+{
+    ChangeCall *own = (ChangeCall *)call;
+    const Texture *texture = texture_call_claim(call, CLAIM_ALONE);
+    if (!texture)
+        return;
+    own->base.options = texture->options;
+    own->base.options.face = 0;
+    if (own->partial)
+        own->base.options.mipmaps = RELUME_MIPMAPS_OFF;
+    texture_call_load(call, own->partial);
+    call_then(call, own->partial ? patch : replace);
+}
+
+RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeTextureId id, const RelumeSource *source,
+                                    const RelumePoint *at, RelumeCompletion done)
+{
+    static const CallType type = {.size = sizeof(ChangeCall), .arrive = arrive_update, .clean_up = clean_up};
+    Call *call;
+    RelumeStatus status = texture_call_create(&type, textures, id, done, &call);
+    if (status)
+        return status;
+    ChangeCall *own = (ChangeCall *)call;
+    own->partial = at;
+    own->at = at ? *at : (RelumePoint){0};
+    if (!call_failed(call))
+        source_init(&own->base.source, source, &call->result.error);
+    call->backlog = source_size(&own->base.source);
+    return call_submit(call);
+}
+
+/* The claims keep every texture that it reads as it is. */
+static void paint(Call *call)
+{
+    ChangeCall *own = (ChangeCall *)call;
+    const Texture *texture = own->base.texture;
+    PixelRect place = {0};
+    offscreen_draw_over(own->scene, own->binding->contents, (BoundTexture){texture->content, texture->options.scale},
+                        textures_of(call)->render.display->render.painters, &own->drawn, &place, &call->result.error);
+    own->at = (RelumePoint){place.x0, place.y0};
+}
+
+static void keep_painting(Call *call)
+{
+    if (((ChangeCall *)call)->drawn.pixels)
+        patch(call);
+    else
+        call_finish(call);
+}
+
+static void start_painting(Call *call)
+{
+    binding_contents(((ChangeCall *)call)->binding);
+    call_start_job(call, call->host->painters, paint);
+    call_then(call, keep_painting);
+}
+
+static void arrive_draw(Call *call)
+{
+    ChangeCall *own = (ChangeCall *)call;
+    if (binding_create(own->scene, &textures_of(call)->render.manager, &own->binding, &call->result.error) ||
+        !binding_reserve_claims(own->binding, call)) {
+        call_finish(call);
+        return;
+    }
+    const Texture *texture = texture_call_claim(call, CLAIM_ALONE);
+    if (!texture)
+        return;
+    binding_claim(own->binding, call, CLAIM_SHARED, texture);
+    call_then(call, start_painting);
+}
+
+RelumeStatus relume_textures_draw(RelumeTextures *textures, RelumeTextureId id, RelumeScene *scene,
+                                  RelumeCompletion done)
+{
+    static const CallType type = {.size = sizeof(ChangeCall), .arrive = arrive_draw, .clean_up = clean_up};
+    Call *call;
+    RelumeStatus status = texture_call_create(&type, textures, id, done, &call);
+    if (status)
+        return status;
+    ((ChangeCall *)call)->scene = call_bring_scene(call, scene);
+    return call_submit(call);
+}

@@ -1,0 +1,20 @@
+/* A picture: a scene, and the content that each of its descriptors stands for. */
+#pragma once
+
+#include "picture/scene.h"
+
+#include <relume/picture.h>
+
+struct RelumePicture {
+    atomic_int references;
+    uint64_t id;
+    int32_t width, height;
+    RelumeScene *scene;
+    BoundTexture textures[]; /* one for each that the scene names */
+};
+
+/* Retains the scene and the contents, and copies no pixel. NULL when memory has run out. */
+RelumePicture *picture_create(RelumeScene *scene, const BoundTexture *textures, int32_t width, int32_t height);
+
+/* The memory that it takes without its scene and contents. */
+size_t picture_size(const RelumePicture *picture);

@@ -1,0 +1,210 @@
+/* Writes a picture file. */
+#include "picture/format.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/map.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+
+/* The fastest ordinary level: serialising blocks its caller, and photographs gain little from more. */
+#define COMPRESSION_LEVEL 1
+
+/* After an error it writes nothing more, so the callers need not check. */
+typedef struct {
+    ZSTD_CCtx *compressor;
+    ARRAY(uint8_t) file;
+    uint64_t body_size;
+    Map records; /* the id of a content or a picture, to the number of its record */
+    RelumeError error;
+} Writer;
+
+static void feed(Writer *writer, const void *bytes, size_t size, ZSTD_EndDirective directive)
+{
+    ZSTD_inBuffer in = {bytes, size, 0};
+    for (size_t unwritten = 1; !writer->error.code && (directive == ZSTD_e_end ? unwritten : size - in.pos);) {
+        bool has_room = ARRAY_RESERVE(&writer->file, writer->file.count + ZSTD_BLOCKSIZE_MAX);
+        ZSTD_outBuffer out = {writer->file.items, writer->file.capacity, writer->file.count};
+        if (!has_room || ZSTD_isError(unwritten = ZSTD_compressStream2(writer->compressor, &out, &in, directive)))
+            (void)FAIL_MEMORY(&writer->error);
+        writer->file.count = out.pos;
+    }
+}
+
+static void put(Writer *writer, const void *bytes, size_t size)
+{
+    writer->body_size += size;
+    if (writer->body_size > MAX_BODY_SIZE)
+        error_set(&writer->error, RELUME_ERR_LIMIT, "the picture holds more than a file's limit of 4 GiB");
+    feed(writer, bytes, size, ZSTD_e_continue);
+}
+
+static void put_byte(Writer *writer, uint32_t value)
+{
+    put(writer, &(uint8_t){(uint8_t)value}, 1);
+}
+
+static void put_word(Writer *writer, uint32_t value)
+{
+    put(writer, &value, sizeof value);
+}
+
+static void put_coded(Writer *writer, uint32_t code, const void *payload, size_t size)
+{
+    put_byte(writer, code);
+    put(writer, payload, size);
+}
+
+static bool needs_record(const Writer *writer, uint64_t id)
+{
+    return !writer->error.code && !map_find(&writer->records, id);
+}
+
+static void begin_record(Writer *writer, uint32_t kind, uint64_t id, int32_t width, int32_t height)
+{
+    MapEntry *entry = map_insert(&writer->records, id);
+    if (!entry)
+        (void)FAIL_MEMORY(&writer->error);
+    else if ((entry->index = writer->records.count - 1) >= MAX_RECORDS)
+        error_set(&writer->error, RELUME_ERR_LIMIT, "the picture holds more than %u images and pictures", MAX_RECORDS);
+    put_coded(writer, kind, (int32_t[]){width, height}, 2 * sizeof(int32_t));
+}
+
+static void put_reference(Writer *writer, uint64_t id)
+{
+    if (!writer->error.code)
+        put_word(writer, (uint32_t)map_find(&writer->records, id)->index);
+}
+
+static void write_content(Writer *writer, const Content *content)
+{
+    static const uint8_t formats[] = {
+        [IMAGE_PIXELS] = STORED_PIXELS, [IMAGE_BC1] = STORED_BC1, [IMAGE_BC3] = STORED_BC3};
+    if (!needs_record(writer, content->id))
+        return;
+    bool is_color = content_is_color(content);
+    begin_record(writer, is_color ? RECORD_COLOR : RECORD_IMAGE, content->id, content->width, content->height);
+    if (is_color) {
+        put_word(writer, content->color);
+        return;
+    }
+    const Image *image = &content->image;
+    put_byte(writer, formats[image->format]);
+    put_byte(writer, image->format == IMAGE_PIXELS || image->premultiplied);
+    put_byte(writer, (uint32_t)image->level_count);
+    for (const ImageLevel *level = image->levels; level < image->levels + image->level_count; level++)
+        put(writer, level->blocks ? (const void *)level->blocks : level->bitmap.pixels,
+            image_level_size(image->format, level->bitmap.width, level->bitmap.height));
+}
+
+static void write_texture(Writer *writer, const TextureOp *op)
+{
+    put_coded(writer, STORED_TEXTURE, &op->slot, sizeof op->slot);
+    put_coded(writer, op->has_source ? HAS_SOURCES : 0, &op->place, sizeof op->place);
+    if (op->has_source)
+        put(writer, &op->source, sizeof op->source);
+}
+
+static void write_sprites(Writer *writer, const SpritesOp *op)
+{
+    put_coded(writer, STORED_SPRITES, &op->slot, sizeof op->slot);
+    put_byte(writer, (op->has_sources ? HAS_SOURCES : 0) | (op->has_tints ? HAS_TINTS : 0));
+    put_word(writer, op->count);
+    put(writer, op + 1, sprites_size(op));
+}
+
+static void write_op(Writer *writer, const Op *op)
+{
+    const void *payload = op_payload(op);
+    switch ((OpKind)op->kind) {
+    case OP_PUSH_TRANSFORM:
+        put_coded(writer, STORED_TRANSFORM, payload, sizeof(Matrix));
+        break;
+    case OP_PUSH_SAMPLING:
+        put_coded(writer, STORED_SAMPLING, &(uint8_t){*(const RelumeSampling *)payload == RELUME_NEAREST}, 1);
+        break;
+    case OP_PUSH_CLIP:
+        put_coded(writer, STORED_CLIP, payload, sizeof(RelumeRect));
+        break;
+    case OP_PUSH_OPACITY:
+        put_coded(writer, STORED_OPACITY, &(uint8_t){(uint8_t)(*(const uint32_t *)payload)}, 1);
+        break;
+    case OP_POP:
+        put_byte(writer, STORED_POP);
+        break;
+    case OP_COLOR:
+        put_coded(writer, STORED_COLOR, payload, sizeof(RelumeColor));
+        break;
+    case OP_TEXTURE:
+        write_texture(writer, payload);
+        break;
+    case OP_SPRITES:
+        write_sprites(writer, payload);
+        break;
+    case OP_PICTURE: {
+        const PictureOp *added = payload;
+        put_byte(writer, STORED_PICTURE);
+        put_reference(writer, added->picture->id);
+        put(writer, (double[]){added->x, added->y}, 2 * sizeof(double));
+        break;
+    }
+    }
+}
+
+/* Whatever it refers to comes before it, and only once in the file. */
+static void write_picture(Writer *writer, const RelumePicture *picture)
+{
+    const RelumeScene *scene = picture->scene;
+    if (!needs_record(writer, picture->id))
+        return;
+    for (size_t i = 0; i < scene->picture_count; i++)
+        write_picture(writer, scene->pictures[i]);
+    for (size_t i = 0; i < scene->texture_count; i++)
+        write_content(writer, picture->textures[i].content);
+
+    begin_record(writer, RECORD_PICTURE, picture->id, picture->width, picture->height);
+    if (scene->texture_count > MAX_RECORDS)
+        error_set(&writer->error, RELUME_ERR_LIMIT, "the picture names more than %u textures", MAX_RECORDS);
+    put_word(writer, (uint32_t)scene->texture_count);
+    for (size_t i = 0; i < scene->texture_count; i++) {
+        put_reference(writer, picture->textures[i].content->id);
+        put(writer, &picture->textures[i].scale, sizeof(double));
+    }
+    for (const Op *op = scene_begin(scene); op != scene_end(scene); op = op_next(op))
+        write_op(writer, op);
+    put_byte(writer, STORED_END);
+}
+
+static RelumeBytes seal(const Writer *writer)
+{
+    RelumeBytes file = {writer->file.items, writer->file.count};
+    FileHeader header = {.version = FORMAT_VERSION, .file_size = file.size, .body_size = writer->body_size};
+    memcpy(header.signature, FORMAT_SIGNATURE, sizeof header.signature);
+    memcpy(file.data, &header, sizeof header);
+    header.checksum = format_checksum(file.data, file.size);
+    memcpy(file.data, &header, sizeof header);
+    return file;
+}
+
+RelumeStatus relume_picture_serialize(const RelumePicture *picture, RelumeBytes *file, RelumeError *error)
+{
+    if (!picture || !file)
+        return FAIL_ARGUMENT(error, "the picture, or the place for the file, is NULL");
+    *file = (RelumeBytes){0};
+    Writer writer = {.compressor = ZSTD_createCCtx(), .file.count = sizeof(FileHeader)};
+    if (!writer.compressor)
+        return FAIL_MEMORY(error);
+    ZSTD_CCtx_setParameter(writer.compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    write_picture(&writer, picture);
+    feed(&writer, NULL, 0, ZSTD_e_end);
+    ZSTD_freeCCtx(writer.compressor);
+    map_finish(&writer.records);
+    if (writer.error.code) {
+        free(writer.file.items);
+        return FAIL(error, writer.error.code, "%s", writer.error.message);
+    }
+    *file = seal(&writer);
+    return RELUME_OK;
+}
