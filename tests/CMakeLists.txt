@@ -14,3 +14,6 @@ endforeach()
 
 # This one makes Relume's own allocations fail.
 target_link_options(memory_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+file(GLOB model CONFIGURE_DEPENDS c/model/*.c)
+target_sources(model_test PRIVATE ${model})
