@@ -17,3 +17,12 @@ target_link_options(memory_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wra
 
 file(GLOB model CONFIGURE_DEPENDS c/model/*.c)
 target_sources(model_test PRIVATE ${model})
+target_sources(picture_test PRIVATE fuzz/picture.c)
+
+# scripts/fuzz builds this one.
+if(RELUME_SANITIZE MATCHES fuzzer)
+  add_executable(fuzz_picture fuzz/picture.c)
+  target_include_directories(fuzz_picture PRIVATE ../src)
+  target_link_libraries(fuzz_picture PRIVATE relume_static)
+  target_link_options(fuzz_picture PRIVATE -fsanitize=fuzzer)
+endif()

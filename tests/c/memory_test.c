@@ -19,6 +19,45 @@ WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *block, size_t size), (block, size))
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
+/* Captures what is built, and builds a scene that shows it again by way of a file and a clone that is drawn into. */
+static RelumeStatus replay(Stage *stage)
+{
+    RelumeResult *result = &stage->result;
+    if (stage_draw(stage))
+        return result->error.code;
+    relume_free(result->value.pixels.data);
+    if (AWAIT(stage, relume_blender_capture, stage->blender))
+        return result->error.code;
+    RelumePicture *picture = relume_critical_sanitize(result->value.critical, NULL);
+    relume_critical_release(result->value.critical);
+    RelumeBytes file;
+    RelumeStatus status = relume_picture_serialize(picture, &file, &result->error);
+    relume_picture_release(picture);
+    picture = status ? NULL : relume_picture_deserialize(file.data, file.size, &result->error);
+    relume_free(file.data);
+    if (!picture)
+        return result->error.code;
+    relume_builder_add_picture(stage->builder, picture, 0, 0);
+    relume_picture_release(picture);
+
+    RelumeTextureOptions options = {.label = "a canvas"};
+    if (AWAIT(stage, relume_textures_from_color, stage->textures, 8, 8, 0, &options))
+        return result->error.code;
+    RelumeTextureId id = result->value.texture;
+    if (AWAIT(stage, relume_textures_clone, stage->textures, id))
+        return result->error.code;
+    id = result->value.texture;
+    RelumeScene *scene = relume_builder_build(stage->builder, &result->error);
+    status = scene ? AWAIT(stage, relume_textures_draw, stage->textures, id, scene) : result->error.code;
+    relume_scene_release(scene);
+    if (status || AWAIT(stage, relume_host_trace_resources, stage->host))
+        return result->error.code;
+    assert_int_equal(result->value.report->count, 8);
+    relume_report_free(result->value.report);
+    relume_builder_add_texture(stage->builder, id, 0, 0);
+    return stage_draw(stage);
+}
+
 static RelumeStatus do_a_little_of_everything(Stage *stage)
 {
     RelumeSource red = {.pixels = &(RelumePixels){(uint8_t[]){255, 0, 0, 255}, 1, 1}};
@@ -42,7 +81,7 @@ static RelumeStatus do_a_little_of_everything(Stage *stage)
     relume_builder_push_opacity(stage->builder, 0.5);
     relume_builder_add_texture(stage->builder, id, 1, 0);
     relume_builder_add_texture(stage->builder, id, 1, 0);
-    return stage_draw(stage);
+    return replay(stage);
 }
 
 static void fail_each_allocation(const char *name, RelumeBackend backend)
@@ -64,6 +103,7 @@ static void fail_each_allocation(const char *name, RelumeBackend backend)
             fail_msg("allocation %ld: %s", failing, stage.result.error.message);
         }
         stage_close(&stage);
+        assert_int_equal(relume_picture_memory(), 0);
     } while (countdown <= 0);
     assert_true(failing > 40);
 }

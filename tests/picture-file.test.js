@@ -1,0 +1,149 @@
+// Serialised pictures: their format, and what damage does.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import * as GL from 'relume';
+import { op, pictureFile, record, SAMPLE_BODY, SAMPLE_ROW, u32, u8 } from './support/picture-file.js';
+import { assertPixels, fromRows, noise, RED } from './support/pixels.js';
+import { open } from './support/renderers.js';
+import { run, script, seededRandom, temporaryFolder } from './support/system.js';
+
+const { deserialize } = GL.CkPicture;
+const SAMPLE = pictureFile(SAMPLE_BODY);
+
+function assertRefused(bytes, message, code = 'ERR_BAD_DATA') {
+  assert.throws(() => deserialize(bytes), { code, message });
+}
+
+test('a file of version 1, written from the manual, draws what it says', async () => {
+  const picture = deserialize(SAMPLE);
+  assertPixels(await picture.toPixels(), fromRows(SAMPLE_ROW));
+  const again = picture.serialize();
+  assertPixels(await deserialize(again).toPixels(), fromRows(SAMPLE_ROW));
+  assert.deepEqual(deserialize(again).serialize(), again);
+  assert.deepEqual(again.subarray(24, 32), new Uint8Array(SAMPLE.subarray(24, 32)), 'the bodies have one size');
+});
+
+test('a frame captured on Vulkan replays in another process that has no host and no driver', async (t) => {
+  const { blender, textures, draw } = await open(t, 'vulkan', { width: 40, height: 30 });
+  const id = await textures.fromBitmapData(noise(seededRandom(1), 32, 32, true), { mipmaps: true, scale: 2 });
+  const shown = await draw((scene) => scene.addColor('teal').addTexture(id, 1, 1, 32, 32).addTexture(id, 34, 0, 4, 4));
+  const path = join(temporaryFolder(t), 'frame.rlm');
+  writeFileSync(path, (await (await blender.capture()).sanitize()).serialize());
+
+  const replay = async (GL, file) => {
+    const { data } = await GL.CkPicture.deserialize((await import('node:fs')).readFileSync(file)).toPixels();
+    console.log(Buffer.from(data).toString('hex'));
+  };
+  const { output } = await run(t, script(replay, path), { env: { VK_ICD_FILENAMES: '/dev/null' } });
+  assertPixels({ data: Buffer.from(output.trim(), 'hex'), width: 40, height: 30 }, shown);
+});
+
+test('what a picture uses many times is stored once', async (t) => {
+  const { blender, textures, show } = await open(t);
+  const id = await textures.fromBitmapData(noise(seededRandom(2), 600, 600, true));
+  const clone = await textures.clone(id);
+  show((scene) => scene.addTexture(id, 0, 0));
+  const inner = await (await blender.capture()).sanitize();
+  show((scene) => scene.addPicture(inner).addPicture(inner, 1, 1).addTexture(id, 0, 0).addTexture(clone, 0, 0));
+  const outer = await (await blender.capture()).sanitize();
+  assert.ok(outer.serialize().length < inner.serialize().length + 1000);
+});
+
+test('any flipped bit and any cut is ERR_BAD_DATA', () => {
+  const file = deserialize(SAMPLE).serialize();
+  for (let bit = 0; bit < file.length * 8; bit++) {
+    assertRefused(
+      file.map((byte, i) => (i === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte)),
+      /picture/,
+    );
+  }
+  for (let length = 1; length < file.length; length++) assertRefused(file.subarray(0, length), /cut short/);
+});
+
+test('the usual accidents are named', () => {
+  assertRefused(new Uint8Array(), /is empty/);
+  assertRefused(Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'), /not a serialised picture/);
+  assertRefused(Buffer.from(SAMPLE.toString('utf8')), /as text/);
+  assertRefused(Buffer.from(SAMPLE.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'), /as text/);
+  assertRefused(Buffer.concat([SAMPLE, u8(10)]), /other bytes follow/);
+  assertRefused('frame.rlm', /Uint8Array/, 'ERR_INVALID_ARGUMENT');
+});
+
+test('the bytes may lie anywhere in a buffer, and are not needed afterwards', async () => {
+  const bytes = Buffer.concat([u8(1), SAMPLE, u8(2)]).subarray(1, -1);
+  const picture = deserialize(bytes);
+  bytes.fill(0);
+  assertPixels(await picture.toPixels(), fromRows(SAMPLE_ROW));
+});
+
+test('a newer version is ERR_UNSUPPORTED, whatever its body holds', () => {
+  assertRefused(pictureFile([], { version: 2, frame: u8(1, 2, 3) }), /version 2.*upgrade/, 'ERR_UNSUPPORTED');
+});
+
+test('a body that is wrong under a right checksum is refused by name', () => {
+  const color = record.color(1, 1, 0);
+  const drawing = (...operations) => [color, record.picture(1, 1, [[0, 1]], ...operations)];
+  for (const [message, body, options] of [
+    [/does not end with a picture/, []],
+    [/does not end with a picture/, [drawing(), color]],
+    [/unknown record/, [u8(4), u32(1, 1)]],
+    [/size is out of range/, record.picture(0, 1, [])],
+    [/size is out of range/, record.color(16385, 1, 0)],
+    [/runs past its end/, record.image(16384, 16384, 0, 1, u32(0))],
+    [/count of levels/, record.image(1, 1, 0, 1, u32(0), u32(0))],
+    [/count of levels/, record.image(1, 1, 0, 1)],
+    [/unknown value/, record.image(1, 1, 3, 1, u32(0))],
+    [/missing image/, record.picture(1, 1, [[0, 1]])],
+    [/scale is not a positive/, [color, record.picture(1, 1, [[0, NaN]])]],
+    [/missing texture/, drawing(op.texture(1, [0, 0, 1, 1]))],
+    [/missing picture/, drawing(op.picture(0, 0, 0))],
+    [/missing picture/, drawing(op.picture(1, 0, 0))],
+    [/pop has no push/, drawing(op.pop)],
+    [/not finite/, drawing(op.transform(1, 0, 0, 1, Infinity, 0))],
+    [/unknown operation/, drawing(u8(10))],
+    [/runs past its end/, drawing(u8(8), u32(0), u8(0), u32(1e6))],
+    [/shorter than its header/, drawing(), { bodySize: 1000 }],
+    [/longer than its header/, [drawing(), color], { bodySize: 39 }],
+    [/cannot be decompressed/, drawing(), { frame: u8(1, 2, 3, 4, 5, 6, 7, 8) }],
+  ]) {
+    assertRefused(pictureFile(body, options), message);
+  }
+});
+
+test('a small file that stands for an endless job is refused at once', () => {
+  const chain = (count, times) =>
+    Array.from({ length: count }, (_, i) =>
+      record.picture(1, 1, [], i ? Array(times).fill(op.picture(i - 1, 0, 0)) : op.color(0xff)),
+    );
+  assertRefused(pictureFile(chain(100, 2)), /1 GiB/, 'ERR_LIMIT');
+  assertRefused(pictureFile(chain(1026, 1)), /nested more than 1024/, 'ERR_LIMIT');
+  assertRefused(pictureFile([], { bodySize: 2 ** 32 + 1 }), /4 GiB/, 'ERR_LIMIT');
+});
+
+test('pictures nested as deep as is allowed draw, and are written again', async () => {
+  const chain = Array.from({ length: 1025 }, (_, i) =>
+    record.picture(1, 1, [], i ? [op.color(0x0000ff80), op.picture(i - 1, 0, 0)] : op.color(0xff0000ff)),
+  );
+  assertPixels(await deserialize(deserialize(pictureFile(chain)).serialize()).toPixels(), fromRows([RED]));
+});
+
+test('stored colour above its alpha is limited, and spills into no other channel', async () => {
+  const body = [
+    record.color(1, 1, 0x00ff00ff),
+    record.image(1, 1, 0, 1, u32(0x00ff00ff)),
+    record.picture(
+      2,
+      1,
+      [
+        [0, 1],
+        [1, 1],
+      ],
+      op.color(0xff0000ff),
+      op.texture(0, [0, 0, 1, 1]),
+      op.texture(1, [1, 0, 1, 1]),
+    ),
+  ];
+  assertPixels(await deserialize(pictureFile(body)).toPixels(), fromRows([RED, RED]));
+});
