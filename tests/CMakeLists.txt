@@ -1,8 +1,10 @@
 # The C test programs. tests/c.test.js runs them.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_executable(animate programs/animate.c)
-target_link_libraries(animate PRIVATE relume)
+foreach(name animate leaky)
+  add_executable(${name} programs/${name}.c)
+  target_link_libraries(${name} PRIVATE relume)
+endforeach()
 
 file(GLOB tests CONFIGURE_DEPENDS c/*_test.c)
 foreach(source IN LISTS tests)

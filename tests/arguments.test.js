@@ -9,9 +9,11 @@ const [INVALID, LIMIT, UNSUPPORTED] = ['ERR_INVALID_ARGUMENT', 'ERR_LIMIT', 'ERR
 const PIXEL = solid(1, 1, RED);
 
 test('an async call rejects, and what is shown stays', async (t) => {
-  const { display, blender, textures, show } = await open(t);
+  const { display, surface, blender, textures, show } = await open(t);
   const id = await textures.fromColor(4, 4, 'red');
   await show((b) => b.addTexture(id, 0, 0));
+  const critical = await blender.capture();
+  const picture = await critical.sanitize();
   const connect = (...values) => GL.RenderHost.Connect(...values);
   for (const [call, code, message] of [
     [connect(7), INVALID, /name must be a string/],
@@ -42,6 +44,18 @@ test('an async call rejects, and what is shown stays', async (t) => {
     [textures.update(id, null), INVALID, /pixels/],
     [textures.update(id, PIXEL, { x: 0.5, y: 0 }), INVALID, /at\.x/],
     [textures.info(Promise.resolve(id)), INVALID, /await missing/],
+    [textures.fromColor(1, 1, 'red', { label: 7 }), INVALID, /label/],
+    [textures.fromPicture(PIXEL), INVALID, /CkPicture/],
+    [textures.fromPicture(critical), INVALID, /sanitize\(\)/],
+    [textures.fromPicture(critical.sanitize()), INVALID, /await missing/],
+    [textures.fromPicture(picture, { scale: 5000 }), LIMIT, /16384/],
+    [textures.draw(id, picture), INVALID, /build\(\)/],
+    [textures.clone('1'), INVALID, /descriptor/],
+    [surface.createBlender({ textures: display.createTextureManager() }), INVALID, /awaited/],
+    [picture.toPixels({ scale: 0 }), INVALID, /scale/],
+    [picture.toPixels({ scale: NaN }), INVALID, /scale/],
+    [picture.toPixels(2), INVALID, /options/],
+    [picture.toPixels({ scale: 1e300 }), LIMIT, /16384/],
     [GL.encodeImage(PIXEL, 'jpg'), INVALID, /'jpeg'/],
     [GL.encodeImage(PIXEL, 'jpeg', 0.8), INVALID, /quality/],
     [GL.encodeImage(PIXEL, 'jpeg', 101), INVALID, /1 to 100/],

@@ -3,13 +3,7 @@ import assert from 'node:assert/strict';
 import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { ROOT, run, script, temporaryFolder } from './support/system.js';
-
-async function assertRuns(t, body, output, { status = 0, ...options } = {}) {
-  const result = await run(t, script(body), options);
-  assert.match(result.output, output);
-  assert.equal(result.status, status, result.output);
-}
+import { assertRuns, ROOT, run, script, temporaryFolder } from './support/system.js';
 
 test('the tests run under the validation layer', (t) =>
   assertRuns(
@@ -84,39 +78,12 @@ test("a slot's error is an uncaught exception, and harms nothing else", (t) =>
       display.connect('context-lost', () => {
         throw new Error('from the slot');
       });
+      display.connect('context-lost', () => console.log('the next slot'));
       await display.loseContext();
       await display.close();
       console.log('carried on');
     },
-    /^from the slot\ncarried on\n$/,
-  ));
-
-test('workers have hosts of their own, and may be terminated with calls pending', (t) =>
-  assertRuns(
-    t,
-    async () => {
-      const [{ Worker }, { once }, { readdirSync, readFileSync }] = await Promise.all(
-        ['node:worker_threads', 'node:events', 'node:fs'].map((name) => import(name)),
-      );
-      const work = async () => {
-        const [GL, { parentPort }] = [await import('relume'), await import('node:worker_threads')];
-        const display = await GL.RenderHost.Connect('headless', { backend: 'cpu' });
-        const blender = await (await display.createSurface({ width: 300, height: 300 })).createBlender();
-        for (;;) {
-          const pixels = await blender.readPixels();
-          GL.encodeImage(pixels, 'png');
-          blender.textures.fromBitmapData(pixels).then((id) => blender.textures.delete(id));
-          parentPort.postMessage(pixels.width);
-        }
-      };
-      for (let round = 0; round < 6; round++) {
-        const workers = [0, 1, 2].map(() => new Worker(`(${work})()`, { eval: true }));
-        await Promise.all(workers.map((worker) => once(worker, 'message').then(() => worker.terminate())));
-      }
-      const names = readdirSync('/proc/self/task').map((id) => readFileSync(`/proc/self/task/${id}/comm`, 'utf8'));
-      console.log(names.filter((name) => name.startsWith('relume')).length, 'threads left');
-    },
-    /^0 threads left\n$/,
+    /^the next slot\nfrom the slot\ncarried on\n$/,
   ));
 
 test('a second copy of the package, as a module reloader makes, has a host of its own', async (t) => {

@@ -6,6 +6,12 @@ export const BACKENDS = ['cpu', 'vulkan'];
 /** A processor that lacks one of these uses the next narrower. */
 export const INSTRUCTION_SETS = ['portable', 'sse4.1', 'avx2', 'avx512'];
 
+export function build(write) {
+  const builder = new GL.SceneBuilder();
+  write(builder);
+  return builder.build();
+}
+
 /** Opens a surface that closes with the test. `renderer` is a back end or an instruction set. */
 export async function open(t, renderer = 'cpu', { width = 4, height = 4, socket = 'headless', ...options } = {}) {
   if (INSTRUCTION_SETS.includes(renderer)) process.env.RELUME_CPU = renderer;
@@ -15,13 +21,15 @@ export async function open(t, renderer = 'cpu', { width = 4, height = 4, socket 
   t.after(() => display.close());
   const surface = await display.createSurface({ width, height, title: options.title });
   const blender = await surface.createBlender();
-  const show = (write) => {
-    const builder = new GL.SceneBuilder();
-    write(builder);
-    return blender.update(builder.build());
-  };
+  const show = (write) => blender.update(build(write));
   const draw = async (write) => (await Promise.all([show(write), blender.readPixels()]))[1];
-  return { display, surface, blender, textures: blender.textures, show, draw };
+  const snap = async (write) => {
+    const [, critical] = await Promise.all([show(write), blender.capture()]);
+    const picture = critical.sanitize();
+    critical.discardOwnership();
+    return picture;
+  };
+  return { display, surface, blender, textures: blender.textures, show, draw, snap };
 }
 
 /** A list that fills with the names of the signals as they come. */

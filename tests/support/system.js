@@ -1,4 +1,5 @@
 // Places, temporary folders, child processes and waiting.
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
@@ -14,6 +15,9 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BUILD = resolve(ROOT, process.env.RELUME_TEST_BUILD ?? 'build');
 export const CORPUS = join(ROOT, '../shared/corpus');
 export const VKFAULT = join(ROOT, '../shared/vkfault/run');
+
+/** RELUME_TEST_LONG=1 runs the tests of endurance at their full length. */
+export const LONG = Boolean(process.env.RELUME_TEST_LONG);
 
 /** Options for a test that needs something from outside the project. */
 export function needs(...paths) {
@@ -73,4 +77,11 @@ export function run(t, command, options) {
 export function script(body, ...values) {
   const source = `await (${body})(await import('relume'), ...${JSON.stringify(values)})`;
   return [process.execPath, '--expose-gc', '--input-type=module', '--eval', source];
+}
+
+/** Runs a function as `script` does, and checks what it prints and how it ends. */
+export async function assertRuns(t, body, output, { status = 0, values = [], ...options } = {}) {
+  const result = await run(t, script(body, ...values), options);
+  assert.match(result.output, output);
+  assert.equal(result.status, status, result.output);
 }
