@@ -59,3 +59,16 @@ test("the README's program animates and ends when it is closed", (t) => {
   const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
   return assertAnimatesUntilClosed(t, [process.execPath, '--input-type=module', '--eval', program], /^$/);
 });
+
+const [OPENING, ...EXAMPLES] = [
+  ...readFileSync(join(ROOT, 'docs/ownership.md'), 'utf8').matchAll(/```js\n([^]*?)```/g),
+].map(([, code]) => code);
+
+test('the examples on ownership print what they say', async (t) => {
+  assert.ok(EXAMPLES.length >= 4);
+  for (const example of EXAMPLES) {
+    const output = [...example.matchAll(/\/\/ prints (.*\n)/g)].map(([, line]) => line).join('');
+    const program = `${OPENING}${example}await display.close();`;
+    assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', program]), { status: 0, output });
+  }
+});
