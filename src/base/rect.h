@@ -21,6 +21,11 @@ static inline bool pixel_rect_is_empty(PixelRect rect)
     return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }
 
+static inline int64_t pixel_rect_area(PixelRect rect)
+{
+    return (int64_t)(rect.x1 - rect.x0) * (rect.y1 - rect.y0);
+}
+
 static inline PixelRect pixel_rect_union(PixelRect a, PixelRect b)
 {
     if (pixel_rect_is_empty(a))

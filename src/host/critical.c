@@ -24,13 +24,11 @@ void critical_fill(RelumeCriticalPicture *critical, RelumePicture *picture, Keep
     list_append(&keeper->plain, &critical->link);
 }
 
-/* The caller has a reference. */
 static void set_callback(RelumeCriticalPicture *critical, RelumeCollectionCallback *callback, void *user)
 {
     Keeper *keeper = critical->keeper;
     list_remove(critical->callback ? &keeper->armed : &keeper->plain, &critical->link);
     list_append(callback ? &keeper->armed : &keeper->plain, &critical->link);
-    critical->references += !!callback - !!critical->callback;
     critical->callback = callback;
     critical->user = user;
 }
@@ -53,7 +51,7 @@ RelumeCriticalPicture *relume_critical_retain(RelumeCriticalPicture *critical)
 
 void relume_critical_release(RelumeCriticalPicture *critical)
 {
-    if (!critical || --critical->references)
+    if (!critical || --critical->references || critical->callback)
         return;
     if (critical->picture)
         empty(critical);
@@ -94,10 +92,8 @@ RelumeStatus relume_critical_set_collection_callback(RelumeCriticalPicture *crit
     if (!status && callback && critical->was_called)
         return FAIL(error, RELUME_ERR_COLLECTED,
                     "the critical picture is being collected, and its callback has been called");
-    if (!status) {
-        set_callback(relume_critical_retain(critical), callback, user);
-        relume_critical_release(critical);
-    }
+    if (!status)
+        set_callback(critical, callback, user);
     return status;
 }
 
@@ -105,15 +101,15 @@ RelumeStatus relume_critical_discard(RelumeCriticalPicture *critical, RelumeErro
 {
     RelumeStatus status = check(critical, error);
     if (!status) {
-        set_callback(relume_critical_retain(critical), NULL, NULL);
+        set_callback(critical, NULL, NULL);
         empty(critical);
-        relume_critical_release(critical);
     }
     return status;
 }
 
 static void call_first(Keeper *keeper)
 {
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that the last turn's picture has left this list
     RelumeCriticalPicture *critical = relume_critical_retain(critical_at(keeper->armed.first));
     RelumeCollectionCallback *callback = critical->callback;
     void *user = critical->user;

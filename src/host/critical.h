@@ -14,7 +14,7 @@ typedef struct {
 } Keeper;
 
 struct RelumeCriticalPicture {
-    int references; /* the application's, and one while it is armed */
+    int references; /* with none it is freed, unless it is armed */
     RelumeSize size;
     uint64_t serial;
     Tag tag;

@@ -37,6 +37,7 @@ struct RelumeHost {
         List ready;                  /* those of them that can take their next step */
         List closers;                /* close calls that wait for earlier calls */
         ARRAY(struct pollfd) polled; /* the inbox, then each display */
+        int64_t awake_at;            /* when this turn of its loop began */
         bool stopping;
     } render;
 };

@@ -16,6 +16,7 @@ void render_thread_stop(Message *message)
 /* Only those that are there now, so that a flood of calls cannot keep frames from being drawn. */
 static void take_messages(RelumeHost *host)
 {
+    host->render.awake_at = clock_now();
     for (size_t count = mailbox_count(&host->inbox); count > 0; count--) {
         Message *message = mailbox_take(&host->inbox);
         message->handle(message);

@@ -3,6 +3,14 @@
 #include "host/textures.h"
 
 #include "backend/cpu/offscreen.h"
+#include "base/clock.h"
+
+/*
+ * The render thread paints a small stroke itself, since a worker's round trip takes ten times as long. But it plans no
+ * scene of more bytes than this, and keeps no frame waiting for longer than this.
+ */
+#define SMALL_SCENE 4096
+#define LONGEST_TURN MILLISECONDS(2)
 
 typedef struct {
     TextureCall base;
@@ -13,7 +21,7 @@ typedef struct {
     /* Of a draw. */
     RelumeScene *scene;
     Binding *binding;
-    Bitmap drawn;
+    Overdraw overdraw;
 } ChangeCall;
 
 static void clean_up(Call *call)
@@ -22,7 +30,7 @@ static void clean_up(Call *call)
     content_release(own->copy);
     relume_scene_release(own->scene);
     binding_release(own->binding);
-    bitmap_finish(&own->drawn);
+    overdraw_finish(&own->overdraw);
     texture_call_clean_up(call);
 }
 
@@ -46,7 +54,7 @@ static void patch(Call *call)
 {
     ChangeCall *own = (ChangeCall *)call;
     Texture *texture = own->base.texture;
-    const Bitmap *part = own->scene ? &own->drawn : &own->base.content->image.levels[0].bitmap;
+    const Bitmap *part = own->scene ? &own->overdraw.part : &own->base.content->image.levels[0].bitmap;
     if (own->copy)
         texture_replace(texture, own->copy);
     own->copy = NULL;
@@ -97,20 +105,28 @@ RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeTextureId id
     return call_submit(call);
 }
 
-/* The claims keep every texture that it reads as it is. */
-static void paint(Call *call)
+/* The claims keep every texture that these two read as it is. */
+static void plan(Call *call)
 {
     ChangeCall *own = (ChangeCall *)call;
     const Texture *texture = own->base.texture;
-    PixelRect place = {0};
-    offscreen_draw_over(own->scene, own->binding->contents, (BoundTexture){texture->content, texture->options.scale},
-                        textures_of(call)->render.display->render.painters, &own->drawn, &place, &call->result.error);
-    own->at = (RelumePoint){place.x0, place.y0};
+    overdraw_plan(&own->overdraw, own->scene, own->binding->contents,
+                  (BoundTexture){texture->content, texture->options.scale}, &call->result.error);
+}
+
+static void paint(Call *call)
+{
+    ChangeCall *own = (ChangeCall *)call;
+    if (!own->overdraw.target)
+        plan(call);
+    if (!call_failed(call))
+        overdraw_paint(&own->overdraw, textures_of(call)->render.display->render.painters, &call->result.error);
+    own->at = (RelumePoint){own->overdraw.place.x0, own->overdraw.place.y0};
 }
 
 static void keep_painting(Call *call)
 {
-    if (((ChangeCall *)call)->drawn.pixels)
+    if (((ChangeCall *)call)->overdraw.part.pixels)
         patch(call);
     else
         call_finish(call);
@@ -118,8 +134,15 @@ static void keep_painting(Call *call)
 
 static void start_painting(Call *call)
 {
-    binding_contents(((ChangeCall *)call)->binding);
-    call_start_job(call, call->host->painters, paint);
+    ChangeCall *own = (ChangeCall *)call;
+    binding_contents(own->binding);
+    bool may_be_small = own->scene->weight <= SMALL_SCENE && clock_now() < call->host->render.awake_at + LONGEST_TURN;
+    if (may_be_small)
+        plan(call);
+    if (may_be_small && overdraw_is_small(&own->overdraw))
+        paint(call);
+    else
+        call_start_job(call, call->host->painters, paint);
     call_then(call, keep_painting);
 }
 

@@ -35,7 +35,7 @@ static bool expect(Reader *reader, bool holds, const char *damage)
 {
     if (!holds && !reader->error.code)
         error_set(&reader->error, RELUME_ERR_BAD_DATA, "the picture is damaged: %s", damage);
-    return !reader->error.code;
+    return holds && !reader->error.code;
 }
 
 static bool expect_memory(Reader *reader, bool allocated)
@@ -74,13 +74,13 @@ static bool take(Reader *reader, void *bytes, size_t size)
 
 static uint8_t take_byte(Reader *reader)
 {
-    uint8_t value;
+    uint8_t value = 0;
     return take(reader, &value, sizeof value) ? value : 0;
 }
 
 static uint32_t take_word(Reader *reader)
 {
-    uint32_t value;
+    uint32_t value = 0;
     return take(reader, &value, sizeof value) ? value : 0;
 }
 
@@ -101,15 +101,15 @@ static void read_level(Reader *reader, Image *image, int32_t width, int32_t heig
     size_t size = image_level_size(image->format, width, height);
     if (!expect_bytes(reader, size))
         return;
-    ImageLevel *level = &image->levels[image->level_count++];
+    ImageLevel level = {{NULL, width, height, width}, NULL};
     if (image->format != IMAGE_PIXELS) {
-        *level = (ImageLevel){{NULL, width, height, width}, malloc(size)};
-        if (expect_memory(reader, level->blocks))
-            take(reader, level->blocks, size);
-    } else if (!bitmap_init(&level->bitmap, width, height, &reader->error) &&
-               take(reader, level->bitmap.pixels, size)) {
-        bitmap_limit_to_alpha(&level->bitmap);
+        level.blocks = malloc(size);
+        if (expect_memory(reader, level.blocks))
+            take(reader, level.blocks, size);
+    } else if (!bitmap_init(&level.bitmap, width, height, &reader->error) && take(reader, level.bitmap.pixels, size)) {
+        bitmap_limit_to_alpha(&level.bitmap);
     }
+    image->levels[image->level_count++] = level;
 }
 
 static Content *read_image(Reader *reader, int32_t width, int32_t height)
@@ -139,7 +139,7 @@ static void read_texture(Reader *reader)
 {
     RelumeTextureId id = take_descriptor(reader);
     bool has_source = take_up_to(reader, HAS_SOURCES);
-    RelumeRect rects[2];
+    RelumeRect rects[2] = {0};
     if (take(reader, rects, has_source ? sizeof rects : sizeof rects[0]))
         relume_builder_add_texture_rect(reader->builder, id, rects[0], has_source ? &rects[1] : NULL);
 }
@@ -164,7 +164,7 @@ static void read_sprites(Reader *reader)
 static void read_op(Reader *reader, uint8_t code)
 {
     RelumeBuilder *builder = reader->builder;
-    double n[6];
+    double n[6] = {0};
     switch (code) {
     case STORED_TRANSFORM:
         if (take(reader, n, 6 * sizeof n[0]))

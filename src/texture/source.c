@@ -37,8 +37,10 @@ RelumeStatus source_init(Source *source, const RelumeSource *given, RelumeError 
 {
     if (!given || !!given->path + !!given->bytes + !!given->pixels + !!given->picture != 1)
         return FAIL_ARGUMENT(error, "a texture's source must have exactly one of a path, bytes, pixels and a picture");
-    if ((source->picture = relume_picture_retain(given->picture)))
+    if (given->picture) {
+        source->picture = relume_picture_retain(given->picture);
         return RELUME_OK;
+    }
     if (given->path)
         return (source->path = strdup(given->path)) ? RELUME_OK : FAIL_MEMORY(error);
     if (given->pixels) {

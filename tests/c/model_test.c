@@ -103,7 +103,7 @@ static void the_cpu_follows_the_model(void **state)
 static void vulkan_follows_the_model(void **state)
 {
     (void)state;
-    run(RELUME_BACKEND_VULKAN, 10);
+    run(RELUME_BACKEND_VULKAN, 25);
 }
 
 int main(void)

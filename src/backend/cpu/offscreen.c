@@ -10,6 +10,8 @@
 /* A side that passes a whole number by less than this owes it to the scale's own rounding. */
 #define NOISE 1e-6
 
+#define SMALL_AREA 50000
+
 /* Chosen once: a worker that read the environment for each drawing would race with the application's setenv. */
 static const Kernels *kernels;
 
@@ -53,21 +55,45 @@ RelumeStatus offscreen_draw_picture(const RelumePicture *picture, double scale, 
     return status;
 }
 
-RelumeStatus offscreen_draw_over(const RelumeScene *scene, const BoundTexture *textures, BoundTexture target, Crew crew,
-                                 Bitmap *part, PixelRect *place, RelumeError *error)
+RelumeStatus overdraw_plan(Overdraw *overdraw, const RelumeScene *scene, const BoundTexture *textures,
+                           BoundTexture target, RelumeError *error)
 {
-    Plan plan = {0};
     PlanFrame frame = {target.content->width, target.content->height, target.scale, true};
-    RelumeStatus status = plan_build(&plan, scene, textures, frame, error);
-    if (!status && !pixel_rect_is_empty(*place = plan_crop(&plan))) {
-        status = bitmap_init_target(part, plan.width, plan.height, error);
-        if (!status && plan.keeps_target)
-            status = content_read(target.content, place->x0, place->y0, part, error);
-        if (!status)
-            status = execute(&plan, crew, part, error);
-    }
-    plan_finish(&plan);
+    RelumeStatus status = plan_build(&overdraw->plan, scene, textures, frame, error);
+    overdraw->target = target.content;
+    if (!status)
+        overdraw->place = plan_crop(&overdraw->plan);
     return status;
+}
+
+bool overdraw_is_small(const Overdraw *overdraw)
+{
+    const Plan *plan = &overdraw->plan;
+    /* Blocks may have to be expanded, all of them. */
+    bool has_blocks = overdraw->target->image.format != IMAGE_PIXELS;
+    for (size_t i = 0; i < plan->images.count; i++)
+        has_blocks |= plan->images.items[i].content->image.format != IMAGE_PIXELS;
+    int64_t area = pixel_rect_area(overdraw->place);
+    for (size_t i = 0; i < plan->items.count; i++)
+        area += pixel_rect_area(plan->items.items[i].bounds);
+    return !has_blocks && area <= SMALL_AREA;
+}
+
+RelumeStatus overdraw_paint(Overdraw *overdraw, Crew crew, RelumeError *error)
+{
+    const Plan *plan = &overdraw->plan;
+    if (pixel_rect_is_empty(overdraw->place))
+        return RELUME_OK;
+    RelumeStatus status = bitmap_init_target(&overdraw->part, plan->width, plan->height, error);
+    if (!status && plan->keeps_target)
+        status = content_read(overdraw->target, overdraw->place.x0, overdraw->place.y0, &overdraw->part, error);
+    return status ? status : execute(plan, crew, &overdraw->part, error);
+}
+
+void overdraw_finish(Overdraw *overdraw)
+{
+    plan_finish(&overdraw->plan);
+    bitmap_finish(&overdraw->part);
 }
 
 RelumeStatus relume_picture_to_pixels(const RelumePicture *picture, double scale, RelumePixels *pixels,

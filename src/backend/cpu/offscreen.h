@@ -7,9 +7,20 @@
 RelumeStatus offscreen_draw_picture(const RelumePicture *picture, double scale, Crew crew, Bitmap *bitmap,
                                     RelumeError *error);
 
-/*
- * What `target` would hold with the scene drawn over it. It gives only the part that differs, and that part's place;
- * if there is none, `part` gets no pixels. After a failure it may still need finishing.
- */
-RelumeStatus offscreen_draw_over(const RelumeScene *scene, const BoundTexture *textures, BoundTexture target, Crew crew,
-                                 Bitmap *part, PixelRect *place, RelumeError *error);
+/* A scene on its way over a texture's content. Zeroed, it is empty; after a failure it still needs finishing. */
+typedef struct {
+    Plan plan;
+    Content *target;
+    PixelRect place; /* of all that changes, which may be nothing */
+    Bitmap part;     /* what that place would hold afterwards */
+} Overdraw;
+
+RelumeStatus overdraw_plan(Overdraw *overdraw, const RelumeScene *scene, const BoundTexture *textures,
+                           BoundTexture target, RelumeError *error);
+
+/* Whether drawing what was planned takes about as long as handing it to another thread would. */
+bool overdraw_is_small(const Overdraw *overdraw);
+
+/* Gives the part its pixels, unless the place is empty. The target stays as it is. */
+RelumeStatus overdraw_paint(Overdraw *overdraw, Crew crew, RelumeError *error);
+void overdraw_finish(Overdraw *overdraw);

@@ -18,8 +18,7 @@ static bool fail_memory(Cache *cache)
 
 static void destroy_resident(Cache *cache, Resident *resident)
 {
-    PixelRect place = resident->place;
-    resident->page->live_area -= (int64_t)(place.x1 - place.x0) * (place.y1 - place.y0);
+    resident->page->live_area -= pixel_rect_area(resident->place);
     list_remove(&resident->page->residents, &resident->link);
     map_remove(&cache->residents, map_find(&cache->residents, resident->key));
     free(resident);

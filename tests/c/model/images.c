@@ -105,6 +105,9 @@ RelumeScene *scene_random(Scene *scene, const Thing *manager, RelumeStatus *stat
         if (!*status && source && source->kind == TEXTURE && (source->parent != manager || has_ended(source)))
             *status = RELUME_ERR_BAD_DESCRIPTOR;
     }
+    /* Half are too long for the render thread to draw by itself. */
+    for (int padding = roll(2) * 100; padding > 0; padding--)
+        relume_builder_push_offset(builder, 0, 0);
     RelumeScene *built = relume_builder_build(builder, NULL);
     relume_builder_destroy(builder);
     CHECK(built);
