@@ -84,6 +84,7 @@ export abstract class AsyncObject<Signals extends Record<keyof Signals, unknown[
   /** `on`, returning a slot id. Both throw on an unknown signal name. */
   connect<Name extends keyof Signals>(signal: Name, slot: (...args: Signals[Name]) => void): number {
     if (typeof slot !== 'function') throw check.invalid('a slot', 'a function', slot);
+    if (this.#handle === undefined) throw relumeError('ERR_CLOSED', `the ${this.#kind} is closed`);
     // A listener of its own, so that disconnecting removes this connection even if the slot has others.
     const listener: Listener = (...values) => {
       slot.apply(this, values as Signals[Name]);

@@ -17,6 +17,21 @@ function holdEventLoop(): void {
   if (needed !== alive) native.keepAlive((alive = needed));
 }
 
+/** An error from the render thread has no caller in its stack. Here the engine can name those that await it. */
+function rethrow(error: RelumeError): never {
+  Error.captureStackTrace(error);
+  throw error;
+}
+
+function expect<Result, Value>(number: CallNumber, wrap?: (value: Value) => Result): Promise<Result> {
+  return new Promise<Result>((resolve, reject) => {
+    pending.set(number, (error, value) => {
+      if (error) reject(error);
+      else resolve(wrap ? wrap(value as Value) : (value as Result));
+    });
+  }).catch(rethrow);
+}
+
 /**
  * Makes a call; whatever `start` throws rejects it. `wrap` runs as the result arrives, so an object that it makes
  * misses none of its signals.
@@ -25,26 +40,19 @@ export function call<Result, Value = Result>(
   start: (call: CallNumber) => void,
   wrap?: (value: Value) => Result,
 ): Promise<Result> {
-  let started = false;
-  return new Promise<Result>((resolve, reject) => {
-    const number = ++lastCall;
-    // Closing a display runs callbacks, and a Dispose in one of those delivers the result before `start` returns.
-    pending.set(number, (error, value) => {
-      if (error) reject(error);
-      else resolve(wrap ? wrap(value as Value) : (value as Result));
-    });
-    try {
-      start(number);
-      started = true;
-    } finally {
-      if (!started) pending.delete(number);
-      holdEventLoop();
-    }
-  }).catch((error: unknown) => {
-    // An error from the render thread has no caller in its stack. Here the engine can name those that await it.
-    if (started) Error.captureStackTrace(error as RelumeError);
-    throw error;
-  });
+  // No closure here, which would keep `start`, and so the call's arguments, until the result came.
+  const number = ++lastCall;
+  // Closing a display runs callbacks, and a Dispose in one of those delivers the result before `start` returns.
+  const result = expect(number, wrap);
+  try {
+    start(number);
+  } catch (error) {
+    pending.delete(number);
+    return Promise.reject(error as RelumeError);
+  } finally {
+    holdEventLoop();
+  }
+  return result;
 }
 
 /**

@@ -2,6 +2,7 @@
 import * as check from './check.js';
 import type { Pixels } from './check.js';
 import { native } from './native.js';
+import { inTurn } from './work.js';
 
 export type ImageFormat = 'png' | 'jpeg' | 'webp';
 
@@ -14,9 +15,10 @@ const FORMATS = ['png', 'jpeg', 'webp'];
  */
 export async function encodeImage(pixels: Pixels, format: ImageFormat, quality?: number): Promise<Buffer> {
   const { data, width, height } = check.pixels(pixels);
-  return native.encodeImage(
+  const checked = [
     { data: new Uint8Array(data), width, height },
     check.choice(format, 'the format', FORMATS),
     quality === undefined ? 0 : check.positive(check.integer(quality, 'the quality'), 'the quality'),
-  );
+  ] as const;
+  return inTurn(() => native.encodeImage(...checked));
 }

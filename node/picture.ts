@@ -5,6 +5,7 @@ import type { Pixels } from './check.js';
 import { relumeError } from './errors.js';
 import { INTERNAL } from './internal.js';
 import { native, type Held, type HeldPicture } from './native.js';
+import { inTurn } from './work.js';
 
 /** @internal The native picture, which a CkPicture shares with the scenes that draw it. */
 export class Share {
@@ -70,7 +71,13 @@ export class CkPicture implements Disposable {
   /** Rasterises on the CPU, off the caller's thread. `scale` is pixels per point, and the sides are rounded up. */
   async toPixels(options: { scale?: number } = {}): Promise<Pixels> {
     const { scale = 1 } = check.object(options, 'the options');
-    return native.toPixels(shareOf(this).held, check.finite(scale, 'scale'));
+    check.finite(scale, 'scale');
+    const share = shareOf(this).join();
+    try {
+      return await inTurn(() => native.toPixels(share.held, scale));
+    } finally {
+      share.leave();
+    }
   }
 
   /**

@@ -7,6 +7,7 @@ import { call } from './channel.js';
 import * as check from './check.js';
 import type { Pixels } from './check.js';
 import { parseColor } from './color.js';
+import { CriticalPicture } from './critical.js';
 import { native, type NativeSource, type NativeTextureOptions } from './native.js';
 import { CkPicture, shareOf } from './picture.js';
 import { recordingOf, type Scene } from './scene.js';
@@ -86,7 +87,9 @@ function toFile(file: unknown): string | Uint8Array {
 
 function toSource(source: TextureSource): NativeSource {
   if (isFile(source)) return toFile(source);
-  return source instanceof CkPicture ? shareOf(source).held : check.pixels(source);
+  const isMeantAsPicture =
+    source instanceof CkPicture || (source as unknown) instanceof CriticalPicture || types.isPromise(source);
+  return isMeantAsPicture ? shareOf(source).held : check.pixels(source);
 }
 
 /** Decoding never runs on the caller's thread or holds up a frame. A factory resolves when its texture is ready. */

@@ -49,6 +49,7 @@ test('an async call rejects, and what is shown stays', async (t) => {
     [textures.fromPicture(critical), INVALID, /sanitize\(\)/],
     [textures.fromPicture(critical.sanitize()), INVALID, /await missing/],
     [textures.fromPicture(picture, { scale: 5000 }), LIMIT, /16384/],
+    [textures.update(id, critical), INVALID, /sanitize/],
     [textures.draw(id, picture), INVALID, /build\(\)/],
     [textures.clone('1'), INVALID, /descriptor/],
     [surface.createBlender({ textures: display.createTextureManager() }), INVALID, /awaited/],

@@ -24,17 +24,18 @@ async function flood(GL, socket, backend, kind) {
   const id = await blender.textures.fromBitmapData(pixels);
   const transforms = new Float32Array(6 * 43_690).fill(-1e4);
   for (let i = 0; i < 40; i++) transforms.set([1, 0.1, 0, 1, i, i], 6 * i);
-  const scene = new GL.SceneBuilder()
-    .addSprites(id, { transforms: kind === 'draw' ? transforms.fill(-1e4, 6) : transforms })
-    .build();
-  await blender.update(scene);
+  if (kind === 'draw') transforms.fill(-1e4, 6);
+  const scene = () => new GL.SceneBuilder().addSprites(id, { transforms }).build();
+  await blender.update(scene());
+  const bytes = (await (await blender.capture()).sanitize()).serialize();
   console.log('shown');
   if (socket !== 'headless') await process.stdin[Symbol.asyncIterator]().next();
 
   const send = {
-    scene: () => blender.update(scene),
-    update: () => blender.textures.update(id, pixels),
-    draw: () => blender.textures.draw(id, scene),
+    scene: () => blender.update(scene()),
+    picture: () => blender.textures.update(id, GL.CkPicture.deserialize(bytes)),
+    update: () => blender.textures.update(id, { ...pixels, data: pixels.data.slice() }),
+    draw: () => blender.textures.draw(id, scene()),
   }[kind];
   const before = process.memoryUsage.rss();
   let peak = 0;
@@ -64,10 +65,11 @@ for (const backend of BACKENDS) {
   }
 }
 
-for (const kind of ['update', 'draw']) {
+for (const kind of ['update', 'draw', 'picture']) {
   test(`a flood of a texture's ${kind} does not pile up`, async (t) => {
     const { settled, peakMiB } = figuresOf(t, await run(t, script(flood, 'headless', 'cpu', kind), TIMEOUT));
-    assert.ok(settled === 2048 && peakMiB < 256);
+    // Pictures wait for the garbage collector as well.
+    assert.ok(settled === 2048 && peakMiB < (kind === 'picture' ? 512 : 256));
   });
 }
 
@@ -207,5 +209,32 @@ for (const backend of BACKENDS) {
     assert.equal(last.held, second.held);
     assert.ok(last.deviceMiB <= second.deviceMiB + 4, 'by more than an atlas');
     assert.ok(last.residentMiB - second.residentMiB < 12);
+  });
+}
+
+for (const ending of ['exit', 'throw', 'terminate']) {
+  test(`hours of toPixels hold up neither files nor the end: ${ending}`, async (t) => {
+    const file = pictureFile(record.picture(4096, 4096, [], Array(50_000).fill(op.color(0x00000010))));
+    const bytes = [...(await import('relume')).CkPicture.deserialize(file).serialize()];
+    const body = async (_, numbers, how) => {
+      const { Worker } = await import('node:worker_threads');
+      const begin = async (list) => {
+        const picture = (await import('relume')).CkPicture.deserialize(Uint8Array.from(list));
+        for (let i = 0; i < 30; i++) picture.toPixels();
+        await (await import('node:fs/promises')).stat('.');
+        (await import('node:worker_threads')).parentPort?.postMessage('begun');
+      };
+      if (how === 'terminate') {
+        const worker = new Worker(`(${begin})([${numbers}])`, { eval: true });
+        return worker.on('message', () => worker.terminate());
+      }
+      await begin(numbers);
+      if (how === 'exit') process.exit(0);
+      throw new Error('on purpose');
+    };
+    await assertRuns(t, body, ending === 'throw' ? /on purpose/ : /^$/, {
+      values: [bytes, ending],
+      status: +(ending === 'throw'),
+    });
   });
 }

@@ -104,6 +104,7 @@ test('a body that is wrong under a right checksum is refused by name', () => {
     [/not finite/, drawing(op.transform(1, 0, 0, 1, Infinity, 0))],
     [/unknown operation/, drawing(u8(10))],
     [/runs past its end/, drawing(u8(8), u32(0), u8(0), u32(1e6))],
+    [/count of sprites/, drawing(op.sprites(0, []))],
     [/shorter than its header/, drawing(), { bodySize: 1000 }],
     [/longer than its header/, [drawing(), color], { bodySize: 39 }],
     [/cannot be decompressed/, drawing(), { frame: u8(1, 2, 3, 4, 5, 6, 7, 8) }],

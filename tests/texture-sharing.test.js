@@ -125,19 +125,21 @@ test('a draw with a bad descriptor changes nothing', async (t) => {
 });
 
 test('a long draw holds up only what names its textures, and Dispose cuts it short', async (t) => {
-  const { textures, draw } = await open(t);
+  const { blender, textures, show, draw } = await open(t);
   const [id, other] = [await textures.fromColor(4096, 4096, 'red'), await textures.fromColor(4, 4, 'red')];
+  await show((b) => b.addTexture(id, 0, 0));
   // Some minutes of work.
   const endless = build((b) => Array.from({ length: 50_000 }, () => b.addColor('#0001')));
   const drawing = assert.rejects(textures.draw(id, endless), { code: 'ERR_CLOSED' });
-  await textures.update(other, solid(4, 4, GREEN));
+  const capturing = assert.rejects(blender.capture(), { code: 'ERR_CLOSED' });
+  await textures.update(other, solid(600, 600, GREEN));
   await textures.draw(
     other,
     build((b) => b.addColor('blue')),
   );
   assertPixels(await draw((b) => b.addTexture(other, 0, 0)), solid(4, 4, BLUE));
   GL.RenderHost.Dispose();
-  await drawing;
+  await Promise.all([drawing, capturing]);
 });
 
 test('closing a shared manager retires its descriptors, and leaves its blenders showing', async (t) => {
@@ -149,6 +151,7 @@ test('closing a shared manager retires its descriptors, and leaves its blenders 
   const [scene, seen] = [build((b) => b.addTexture(id, 0, 0)), record(textures, 'texture-deleted', 'closed')];
   await Promise.all([blender.update(scene), textures.close(), assert.rejects(blender.update(scene), BAD)]);
   assert.deepEqual(seen, ['texture-deleted', 'closed']);
+  assert.throws(() => textures.connect('closed', () => {}), { code: 'ERR_CLOSED' });
   assertPixels(await blender.readPixels(), solid(1, 1, RED));
   await blender.close();
   await assert.rejects(surface.createBlender({ textures }), { code: 'ERR_CLOSED' });

@@ -4,7 +4,7 @@
  * A host and its objects belong to one application thread at a time. Their calls queue work for the render thread and
  * return at once. Completions and signals run on the application thread, and only inside relume_host_dispatch,
  * relume_host_dispatch_one, relume_await and relume_host_dispose. They may make any call, those four included.
- * A call that brings a scene or an update waits, for at most 100 ms, while over 64 MiB of those are still queued.
+ * A call that floods a blender or a texture waits, for at most 100 ms, while over 64 MiB of such calls are queued.
  *
  * A function that takes a RelumeCompletion returns RELUME_OK when that completion will be called, exactly once; bad
  * arguments and closed objects are reported there too. It returns an error, and calls nothing, only for a NULL object

@@ -7,6 +7,14 @@
 
 #include <relume/scene.h>
 
+/* Lets another thread end a long call early, with RELUME_ERR_CLOSED. It must outlive the calls that it is given to. */
+typedef struct RelumeStop RelumeStop;
+
+/* NULL when memory has run out, which the other two accept. */
+RELUME_API RelumeStop *relume_stop_create(void);
+RELUME_API void relume_stop_request(RelumeStop *stop);
+RELUME_API void relume_stop_destroy(RelumeStop *stop);
+
 /* Both accept NULL. */
 RELUME_API RelumePicture *relume_picture_retain(RelumePicture *picture);
 RELUME_API void relume_picture_release(RelumePicture *picture);
@@ -17,10 +25,10 @@ RELUME_API int32_t relume_picture_height(const RelumePicture *picture);
 
 /*
  * Rasterises on the CPU at `scale` pixels a point, with the sides rounded up, and returns when that is done. Free
- * `pixels->data` with relume_free.
+ * `pixels->data` with relume_free. `stop` may be NULL.
  */
-RELUME_API RelumeStatus relume_picture_to_pixels(const RelumePicture *picture, double scale, RelumePixels *pixels,
-                                                 RelumeError *error);
+RELUME_API RelumeStatus relume_picture_to_pixels(const RelumePicture *picture, double scale, const RelumeStop *stop,
+                                                 RelumePixels *pixels, RelumeError *error);
 
 /* Makes a picture file; free `file->data` with relume_free. docs/picture-format.md describes it. */
 RELUME_API RelumeStatus relume_picture_serialize(const RelumePicture *picture, RelumeBytes *file, RelumeError *error);

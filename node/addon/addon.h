@@ -7,6 +7,7 @@
 #include <relume/relume.h>
 
 #include <node_api.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
 
@@ -110,13 +111,16 @@ void held_release(Held *held);
 /* Tells the engine what pictures hold now, so that it collects garbage when that is worth it. */
 void report_memory(Addon *addon);
 
-/* work.c: something that needs no host, on Node's own worker pool. Its struct begins with this. */
+/* work.c: something that needs no host, on a thread of its own. Its struct begins with this. */
 typedef struct Work {
     void (*run)(struct Work *work);
     /* Frees the work's own fields. Without an error, it also gives the result. */
     napi_value (*finish)(napi_env env, struct Work *work);
     RelumeError error;
-    napi_async_work handle;
+    RelumeStop *stop; /* requested when the JavaScript thread ends */
+    pthread_t thread;
+    bool is_running;
+    napi_threadsafe_function done;
     napi_deferred deferred;
 } Work;
 

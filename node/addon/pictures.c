@@ -39,7 +39,7 @@ static napi_value serialize(napi_env env, napi_callback_info info)
 static void rasterise(Work *work)
 {
     Rasterising *own = (Rasterising *)work;
-    relume_picture_to_pixels(own->picture, own->scale, &own->pixels, &work->error);
+    relume_picture_to_pixels(own->picture, own->scale, work->stop, &own->pixels, &work->error);
 }
 
 static napi_value finish_rasterising(napi_env env, Work *work)

@@ -9,5 +9,5 @@ __attribute__((format(printf, 3, 4))) void error_set(RelumeError *error, RelumeS
 /* Sets the error and has the value of its code. */
 #define FAIL(error, code, ...) (error_set((error), (code), __VA_ARGS__), (code))
 #define FAIL_MEMORY(error) FAIL((error), RELUME_ERR_OUT_OF_MEMORY, "out of memory")
-#define FAIL_INTERRUPTED(error) FAIL((error), RELUME_ERR_CLOSED, "the host is closed")
+#define FAIL_INTERRUPTED(error) FAIL((error), RELUME_ERR_CLOSED, "it was stopped")
 #define FAIL_ARGUMENT(error, ...) FAIL((error), RELUME_ERR_INVALID_ARGUMENT, __VA_ARGS__)

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 
 #define LIMIT ((size_t)64 << 20)
+#define FREE_CALLS 2 /* one that is under way, and the next */
 #define LONGEST_WAIT MILLISECONDS(100)
 
 void backlog_init(Backlog *backlog)
@@ -15,31 +16,44 @@ void backlog_init(Backlog *backlog)
     pthread_condattr_destroy(&attributes);
     pthread_mutex_init(&backlog->lock, NULL);
     backlog->bytes = 0;
+    backlog->queued = (Map){0};
 }
 
 void backlog_finish(Backlog *backlog)
 {
+    map_finish(&backlog->queued);
     pthread_cond_destroy(&backlog->shrunk);
     pthread_mutex_destroy(&backlog->lock);
 }
 
-void backlog_add(Backlog *backlog, size_t bytes)
+static bool must_wait(const Backlog *backlog, uint64_t target)
+{
+    const MapEntry *entry = map_find(&backlog->queued, target);
+    return backlog->bytes > LIMIT && entry && entry->index >= FREE_CALLS;
+}
+
+void backlog_add(Backlog *backlog, uint64_t target, size_t bytes)
 {
     int64_t end = clock_now() + LONGEST_WAIT;
     const struct timespec deadline = {end / MILLISECONDS(1000), end % MILLISECONDS(1000)};
     pthread_mutex_lock(&backlog->lock);
-    while (backlog->bytes > LIMIT)
+    while (must_wait(backlog, target))
         if (pthread_cond_timedwait(&backlog->shrunk, &backlog->lock, &deadline) != 0)
             break;
     backlog->bytes += bytes;
+    MapEntry *entry = map_find(&backlog->queued, target);
+    if (entry || (entry = map_insert(&backlog->queued, target)))
+        entry->index++;
     pthread_mutex_unlock(&backlog->lock);
 }
 
-void backlog_remove(Backlog *backlog, size_t bytes)
+void backlog_remove(Backlog *backlog, uint64_t target, size_t bytes)
 {
     pthread_mutex_lock(&backlog->lock);
     backlog->bytes -= bytes;
-    if (backlog->bytes <= LIMIT)
-        pthread_cond_signal(&backlog->shrunk);
+    MapEntry *entry = map_find(&backlog->queued, target);
+    if (entry && --entry->index == 0)
+        map_remove(&backlog->queued, entry);
+    pthread_cond_signal(&backlog->shrunk);
     pthread_mutex_unlock(&backlog->lock);
 }

@@ -9,7 +9,7 @@ struct RelumeBlender {
     RelumeTextures *textures; /* its own or a shared one; it has a reference to either */
 
     struct {
-        List claims;     /* updates share it, and a read or a capture has it alone */
+        List claims;     /* updates share it, and a read has it alone */
         Binding *latest; /* of the last update to arrive, which may still be waiting for a texture */
     } render;
 };

@@ -66,6 +66,9 @@ static void arrive_update(Call *call)
         manager = &none;
     if (binding_create(update->scene, manager, &update->binding, &call->result.error) ||
         !binding_reserve_claims(update->binding, call)) {
+        if (manager == &none && call->result.error.code == RELUME_ERR_BAD_DESCRIPTOR)
+            error_set(&call->result.error, RELUME_ERR_BAD_DESCRIPTOR,
+                      "the scene names a texture, but its manager is closed");
         surface_of(call->object)->render.frame_wanted = true; /* one bad scene must not end an animation */
         call_finish(call);
         return;
@@ -100,20 +103,21 @@ static void read_shown(Call *call)
     call_then(call, call_finish);
 }
 
-/* Runs `next` when all that came before is shown, and holds up the changes that come after. */
-static void claim_shown(Call *call, CallStep *next)
+/* Takes the scene that is shown at this place in the call order, or else finishes the call. */
+static bool take_latest(Call *call)
 {
     SceneCall *own = (SceneCall *)call;
     own->binding = binding_retain(((RelumeBlender *)call->object)->render.latest);
     if (binding_reserve_claims(own->binding, call))
-        claim_scene(call, CLAIM_ALONE, CLAIM_SHARED, next);
-    else
-        call_finish(call);
+        return true;
+    call_finish(call);
+    return false;
 }
 
 static void arrive_read(Call *call)
 {
-    claim_shown(call, read_shown);
+    if (take_latest(call))
+        claim_scene(call, CLAIM_ALONE, CLAIM_SHARED, read_shown);
 }
 
 RelumeStatus relume_blender_read_pixels(RelumeBlender *blender, RelumeCompletion done)
@@ -137,9 +141,13 @@ static void capture_shown(Call *call)
     call_finish(call);
 }
 
+/* It needs nothing drawn, so it holds up no later scene. */
 static void arrive_capture(Call *call)
 {
-    claim_shown(call, capture_shown);
+    if (!take_latest(call))
+        return;
+    binding_claim(((SceneCall *)call)->binding, call, CLAIM_SHARED, NULL);
+    call_then(call, capture_shown);
 }
 
 static void deliver_capture(Call *call)

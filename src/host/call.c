@@ -106,7 +106,7 @@ RelumeStatus call_create(const CallType *type, RelumeObject *object, RelumeCompl
 RelumeScene *call_bring_scene(Call *call, RelumeScene *scene)
 {
     if (scene)
-        call->backlog = scene_size(scene);
+        call->backlog = scene->bulk;
     else if (!call_failed(call))
         (void)FAIL_ARGUMENT(&call->result.error, "the scene is NULL; see the error of its build");
     return relume_scene_retain(scene);
@@ -134,6 +134,12 @@ RelumeObject *call_create_object(Call *call, const ObjectType *type, const char 
     return call->created;
 }
 
+/* Descriptors are below 2^53. */
+static uint64_t backlog_target(const Call *call)
+{
+    return call->id ? call->id : ~call->object->serial;
+}
+
 RelumeStatus call_submit(Call *call)
 {
     if (call_failed(call) || call->host->app.disposed) {
@@ -141,7 +147,7 @@ RelumeStatus call_submit(Call *call)
         return RELUME_OK;
     }
     if (call->backlog)
-        backlog_add(&call->host->backlog, call->type->size + call->backlog);
+        backlog_add(&call->host->backlog, backlog_target(call), call->type->size + call->backlog);
     mailbox_post(&call->host->inbox, &call->message);
     return RELUME_OK;
 }
@@ -282,7 +288,7 @@ void call_finish(Call *call)
     call_detach(call);
     list_remove(&call->host->render.calls, &call->link);
     if (call->backlog)
-        backlog_remove(&call->host->backlog, call->type->size + call->backlog);
+        backlog_remove(&call->host->backlog, backlog_target(call), call->type->size + call->backlog);
     send_back(call);
 }
 

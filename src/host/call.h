@@ -55,8 +55,9 @@ struct Call {
     RelumeObject *created_child; /* one that opens with it, and whose first reference is that object's */
     RelumeCompletion done;
     RelumeResult result;
-    Tag tag;        /* for what it makes */
-    size_t backlog; /* the bytes that it brings, if a flood of such calls must be slowed down */
+    Tag tag;            /* for what it makes */
+    size_t backlog;     /* the bytes that it brings, if a flood of such calls must be slowed down */
+    RelumeTextureId id; /* of the texture that it names, if any */
 
     Link link;    /* among the host's calls */
     Link waiting; /* in `list`: the host's ready calls, or wherever it is parked */

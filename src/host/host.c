@@ -13,6 +13,9 @@
 /* Decoders outnumber the cores, so that a large file need not wait for a few huge ones. */
 #define SPARE_DECODERS 2
 
+/* A long draw takes a thread for each core, and must leave some for the others. */
+#define DRAWS_AT_ONCE 8
+
 static void destroy(RelumeHost *host)
 {
     object_free_all(host);
@@ -23,6 +26,7 @@ static void destroy(RelumeHost *host)
     backlog_finish(&host->backlog);
     mailbox_finish(&host->inbox);
     mailbox_finish(&host->outbox);
+    map_finish(&host->app.unheard);
     free(host->render.polled.items);
     free(host);
 }
@@ -37,7 +41,7 @@ RelumeHost *relume_host_create(const RelumeHostOptions *options, RelumeError *er
     host->options = options ? *options : (RelumeHostOptions){0};
     host->cores = thread_core_count();
     host->workers = pool_create("relume-worker", host->cores);
-    host->painters = pool_create("relume-painter", host->cores);
+    host->painters = pool_create("relume-painter", host->cores * DRAWS_AT_ONCE);
     host->small_decoders = pool_create("relume-decoder", host->cores);
     host->large_decoders = pool_create("relume-decoder", host->cores + SPARE_DECODERS);
     host->reports_leaks = leaks_are_wanted();

@@ -26,6 +26,7 @@ struct RelumeHost {
     struct {
         List objects; /* every handle */
         List keepers; /* of the displays that may have critical pictures */
+        Map unheard;  /* descriptors whose calls a dispose has failed, so that the application never had them */
         uint64_t last_slot, last_serial;
         int depth; /* of the calls that deliver, which may nest */
         bool disposed;

@@ -37,6 +37,8 @@ static void run_slots(RelumeObject *object, const RelumeSignal *signal)
 void object_signal(RelumeObject *object, RelumeSignal signal)
 {
     signal.object = object;
+    if (signal.kind == RELUME_SIGNAL_TEXTURE_DELETED && map_find(&object->host->app.unheard, signal.value.texture))
+        return;
     if (object->type->note)
         object->type->note(object, &signal);
     run_slots(object, &signal);

@@ -77,7 +77,7 @@ RelumeStatus texture_call_create(const CallType *type, RelumeTextures *textures,
 {
     RelumeStatus status = call_create(type, RELUME_OBJECT(textures), done, call);
     if (!status)
-        ((TextureCall *)*call)->id = id;
+        (*call)->id = id;
     return status;
 }
 
@@ -94,7 +94,7 @@ Texture *texture_call_claim(Call *call, ClaimMode mode)
 {
     TextureCall *own = (TextureCall *)call;
     Texture *texture;
-    if (manager_find(&textures_of(call)->render.manager, own->id, &texture, &call->result.error)) {
+    if (manager_find(&textures_of(call)->render.manager, call->id, &texture, &call->result.error)) {
         call_finish(call);
         return NULL;
     }
@@ -166,7 +166,7 @@ static void clean_up_delete(Call *call)
 {
     const TextureCall *own = (TextureCall *)call;
     if (own->texture)
-        emit_deleted(call->object, own->id);
+        emit_deleted(call->object, call->id);
     texture_call_clean_up(call);
 }
 

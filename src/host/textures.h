@@ -18,7 +18,6 @@ extern const ObjectType textures_type;
 
 typedef struct {
     Call call;
-    RelumeTextureId id;
     Texture *texture;
     RelumeTextureOptions options;
     Source source;

@@ -35,6 +35,13 @@ static void issue_descriptor(Call *call)
     call_finish(call);
 }
 
+static void deliver(Call *call)
+{
+    if (call_failed(call) && call->result.value.texture && call->host->app.disposed)
+        map_insert(&call->host->app.unheard, call->result.value.texture);
+    call_complete(call);
+}
+
 static void arrive_create(Call *call)
 {
     if (!((TextureCall *)call)->content)
@@ -45,8 +52,11 @@ static void arrive_create(Call *call)
 static RelumeStatus begin_create(RelumeTextures *textures, const RelumeTextureOptions *options, RelumeCompletion done,
                                  Call **call)
 {
-    static const CallType type = {
-        .size = sizeof(TextureCall), .arrive = arrive_create, .clean_up = texture_call_clean_up, .cancellable = true};
+    static const CallType type = {.size = sizeof(TextureCall),
+                                  .arrive = arrive_create,
+                                  .clean_up = texture_call_clean_up,
+                                  .deliver = deliver,
+                                  .cancellable = true};
     RelumeStatus status = call_create(&type, RELUME_OBJECT(textures), done, call);
     if (status)
         return status;
@@ -130,7 +140,7 @@ static void arrive_clone(Call *call)
 RelumeStatus relume_textures_clone(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done)
 {
     static const CallType type = {
-        .size = sizeof(TextureCall), .arrive = arrive_clone, .clean_up = texture_call_clean_up};
+        .size = sizeof(TextureCall), .arrive = arrive_clone, .clean_up = texture_call_clean_up, .deliver = deliver};
     Call *call;
     RelumeStatus status = texture_call_create(&type, textures, id, done, &call);
     if (status)

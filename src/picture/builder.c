@@ -11,13 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* About what a plan takes for a picture besides its operations. */
+#define GROUP_WEIGHT 256
+
 struct RelumeBuilder {
     ARRAY(uint8_t) ops;
     ARRAY(RelumeTextureId) textures;
     Map slots; /* descriptor to its index in `textures` */
     ARRAY(RelumePicture *) pictures;
     Map picture_ids;
-    size_t weight;
+    size_t weight, bulk;
     int depth, deepest;
     RelumeError error;
 };
@@ -209,6 +212,7 @@ static bool keep_picture(RelumeBuilder *builder, RelumePicture *picture)
         (void)FAIL_MEMORY(&builder->error);
         return false;
     }
+    builder->bulk += picture_bulk(picture);
     builder->pictures.items[builder->pictures.count++] = relume_picture_retain(picture);
     return true;
 }
@@ -223,7 +227,7 @@ void relume_builder_add_picture(RelumeBuilder *builder, RelumePicture *picture, 
         error_set(&builder->error, RELUME_ERR_LIMIT,
                   "pictures and pushes are nested more than %d deep; make a texture of the picture with fromPicture",
                   RELUME_MAX_NESTING);
-    else if (keep_picture(builder, picture) && add_weight(builder, picture->scene->weight))
+    else if (keep_picture(builder, picture) && add_weight(builder, picture->scene->weight + GROUP_WEIGHT))
         append(builder, OP_PICTURE, &(PictureOp){picture, x, y}, sizeof(PictureOp), 0);
 }
 
@@ -247,6 +251,7 @@ RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error)
             .pictures = builder->pictures.items,
             .picture_count = builder->pictures.count,
             .weight = builder->weight,
+            .bulk = sizeof *scene + builder->ops.count + builder->bulk,
             .depth = builder->deepest,
         };
         builder->pictures.items = NULL;

@@ -12,6 +12,14 @@ size_t picture_size(const RelumePicture *picture)
     return sizeof *picture + picture->scene->texture_count * sizeof(BoundTexture);
 }
 
+size_t picture_bulk(const RelumePicture *picture)
+{
+    size_t bulk = picture->scene->bulk;
+    for (size_t i = 0; i < picture->scene->texture_count; i++)
+        bulk += picture->textures[i].content->size;
+    return MIN(bulk, MAX_SCENE_WEIGHT);
+}
+
 RelumePicture *picture_create(RelumeScene *scene, const BoundTexture *textures, int32_t width, int32_t height)
 {
     RelumePicture *picture = malloc(sizeof *picture + scene->texture_count * sizeof(BoundTexture));

@@ -16,5 +16,8 @@ struct RelumePicture {
 /* Retains the scene and the contents, and copies no pixel. NULL when memory has run out. */
 RelumePicture *picture_create(RelumeScene *scene, const BoundTexture *textures, int32_t width, int32_t height);
 
+/* About how much it keeps alive. What it holds in two ways may count twice. */
+size_t picture_bulk(const RelumePicture *picture);
+
 /* The memory that it takes without its scene and contents. */
 size_t picture_size(const RelumePicture *picture);

@@ -150,7 +150,8 @@ static void read_sprites(Reader *reader)
     uint8_t flags = take_up_to(reader, HAS_SOURCES | HAS_TINTS);
     SpritesOp head = {.count = take_word(reader), .has_sources = flags & HAS_SOURCES, .has_tints = flags & HAS_TINTS};
     size_t size = sprites_size(&head);
-    if (!expect_bytes(reader, size) || !expect(reader, size <= MAX_SCENE_WEIGHT, "it has too many sprites"))
+    if (!expect_bytes(reader, size) ||
+        !expect(reader, size && size <= MAX_SCENE_WEIGHT, "a count of sprites is out of range"))
         return;
     SpritesOp *op = malloc(sizeof head + size);
     if (expect_memory(reader, op) && take(reader, op + 1, size)) {

@@ -55,6 +55,7 @@ struct RelumeScene {
     RelumePicture **pictures; /* likewise, and retained */
     size_t picture_count;
     size_t weight;      /* its size, and a picture's weight for each time that it draws one */
+    size_t bulk;        /* about how much memory it keeps alive, with its pictures */
     int depth;          /* of the most deeply nested push, within pictures too */
     atomic_int holders; /* the pictures that are made of it */
 };

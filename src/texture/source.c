@@ -4,8 +4,7 @@
 #include "backend/cpu/offscreen.h"
 #include "base/error.h"
 #include "base/file.h"
-
-#include <relume/picture.h>
+#include "picture/picture.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -72,7 +71,8 @@ void source_finish(Source *source)
 
 size_t source_size(const Source *source)
 {
-    return source->file.size + bitmap_area(&source->rgba) * sizeof(Pixel);
+    return source->picture ? picture_bulk(source->picture)
+                           : source->file.size + bitmap_area(&source->rgba) * sizeof(Pixel);
 }
 
 bool source_is_large(const Source *source)

@@ -22,7 +22,7 @@ RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextu
 RelumeStatus source_init(Source *source, const RelumeSource *given, RelumeError *error);
 void source_finish(Source *source);
 
-/* The memory that it has taken from the caller. */
+/* The memory that it keeps alive. */
 size_t source_size(const Source *source);
 
 /* Whether it is a file that is likely to take long. It may ask the file system. */

@@ -77,7 +77,7 @@ static void any_damage_to_a_body_is_refused_or_harmless(void **state)
 static void *draw_corner(void *picture)
 {
     RelumePixels pixels;
-    RelumeColor corner = relume_picture_to_pixels(picture, 1, &pixels, NULL) ? 0 : color_at(&pixels, 0, 0);
+    RelumeColor corner = relume_picture_to_pixels(picture, 1, NULL, &pixels, NULL) ? 0 : color_at(&pixels, 0, 0);
     relume_free(pixels.data);
     relume_picture_release(picture);
     return corner == 0xff0000ff ? picture : NULL;
@@ -108,7 +108,7 @@ static void null_is_an_error_and_not_a_crash(void **state)
     RelumeError error;
     RelumePixels pixels;
     RelumeBytes file;
-    assert_int_equal(relume_picture_to_pixels(NULL, 1, &pixels, NULL), RELUME_ERR_INVALID_ARGUMENT);
+    assert_int_equal(relume_picture_to_pixels(NULL, 1, NULL, &pixels, NULL), RELUME_ERR_INVALID_ARGUMENT);
     assert_int_equal(relume_picture_serialize(NULL, &file, NULL), RELUME_ERR_INVALID_ARGUMENT);
     assert_null(relume_picture_deserialize(NULL, 1, &error));
     assert_int_equal(error.code, RELUME_ERR_INVALID_ARGUMENT);

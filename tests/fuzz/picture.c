@@ -46,7 +46,7 @@ static RelumePixels draw(const RelumePicture *picture)
 {
     RelumePixels pixels;
     double scale = MIN(1, DRAWN_SIDE / MAX(picture->width, picture->height));
-    require(relume_picture_to_pixels(picture, scale, &pixels, NULL) == RELUME_OK);
+    require(relume_picture_to_pixels(picture, scale, NULL, &pixels, NULL) == RELUME_OK);
     return pixels;
 }
 

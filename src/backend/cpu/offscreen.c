@@ -6,6 +6,7 @@
 #include "picture/picture.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A side that passes a whole number by less than this owes it to the scale's own rounding. */
 #define NOISE 1e-6
@@ -96,8 +97,28 @@ void overdraw_finish(Overdraw *overdraw)
     bitmap_finish(&overdraw->part);
 }
 
-RelumeStatus relume_picture_to_pixels(const RelumePicture *picture, double scale, RelumePixels *pixels,
-                                      RelumeError *error)
+struct RelumeStop {
+    atomic_bool requested;
+};
+
+RelumeStop *relume_stop_create(void)
+{
+    return calloc(1, sizeof(RelumeStop));
+}
+
+void relume_stop_request(RelumeStop *stop)
+{
+    if (stop)
+        stop->requested = true;
+}
+
+void relume_stop_destroy(RelumeStop *stop)
+{
+    free(stop);
+}
+
+RelumeStatus relume_picture_to_pixels(const RelumePicture *picture, double scale, const RelumeStop *stop,
+                                      RelumePixels *pixels, RelumeError *error)
 {
     if (!picture || !pixels)
         return FAIL_ARGUMENT(error, "the picture, or the place for the pixels, is NULL");
@@ -107,7 +128,9 @@ RelumeStatus relume_picture_to_pixels(const RelumePicture *picture, double scale
     int cores = thread_core_count();
     Crew crew = {pool_create("relume-painter", cores), cores};
     Bitmap bitmap;
+    const atomic_bool *before = thread_watch(stop ? &stop->requested : NULL);
     RelumeStatus status = crew.pool ? offscreen_draw_picture(picture, scale, crew, &bitmap, error) : FAIL_MEMORY(error);
+    thread_watch(before);
     pool_destroy(crew.pool);
     if (!status)
         *pixels = bitmap_export(&bitmap);

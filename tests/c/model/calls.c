@@ -72,7 +72,7 @@ static void on_closed(Thing *object)
         check_collected(object);
 }
 
-static void on_deleted(const Thing *manager, RelumeTextureId id, bool disposing)
+static void on_deleted(const Thing *manager, RelumeTextureId id)
 {
     for (Thing *texture = world.things; texture < world.things + world.thing_count; texture++) {
         if (texture->kind == TEXTURE && texture->id == id) {
@@ -80,7 +80,7 @@ static void on_deleted(const Thing *manager, RelumeTextureId id, bool disposing)
             return;
         }
     }
-    CHECK(disposing); /* which refused the call that made it */
+    CHECK(!"a deleted texture is one that the application had");
 }
 
 static void on_captured(const RelumeCriticalPicture *critical)
@@ -98,13 +98,13 @@ static void on_captured(const RelumeCriticalPicture *critical)
 static void on_signal(const RelumeSignal *signal, void *user)
 {
     Thing *object = user;
-    bool disposing = is_being_disposed(object);
+    is_being_disposed(object);
     note("\n%*ssignal %d from %d", 2 * world.depth, "", signal->kind, object->number);
     CHECK(signal->object == object->handle && object->end_signals == 0);
     if (signal->kind == RELUME_SIGNAL_CLOSED) {
         on_closed(object);
     } else if (signal->kind == RELUME_SIGNAL_TEXTURE_DELETED) {
-        on_deleted(object, signal->value.texture, disposing);
+        on_deleted(object, signal->value.texture);
     } else if (signal->kind == RELUME_SIGNAL_PICTURE_CAPTURED) {
         on_captured(signal->value.critical);
     } else {

@@ -38,7 +38,7 @@ static RelumeStatus status_of(const Thing *critical)
 static void check_picture(const Thing *picture)
 {
     RelumePixels pixels;
-    CHECK(relume_picture_to_pixels(picture->handle, 1, &pixels, NULL) == RELUME_OK);
+    CHECK(relume_picture_to_pixels(picture->handle, 1, NULL, &pixels, NULL) == RELUME_OK);
     image_check(picture->image, &pixels);
     relume_free(pixels.data);
 }
