@@ -2,6 +2,7 @@
 # make demo     shows the demo; FILES="a.png photos/*.jpg" shows those instead
 # make test     runs the tests
 # make bench    times Relume beside its peers
+# make soak     animates under random faults; SECONDS=1200 says for how long, and SEED=1 which
 # make lint     runs the formatters, linters and type checker
 # make sanitize runs the C tests under ASan with UBSan, and under TSan
 #
@@ -15,7 +16,7 @@ MAKEFLAGS += --no-print-directory
 unexport FILES
 export DEMO_FILES := $(value FILES)
 
-.PHONY: all demo test bench lint sanitize clean
+.PHONY: all demo test soak bench lint sanitize clean
 
 all:
 	@scripts/system-packages build
@@ -43,11 +44,17 @@ test:
 	@$(MAKE) all OPTIONS=-DRELUME_TESTS=ON
 	tests/run
 
+soak:
+	@scripts/system-packages --install build test
+	@$(MAKE) all OPTIONS=-DRELUME_TESTS=ON
+	RELUME_SOAK_SECONDS=$(or $(SECONDS),1200) RELUME_SOAK_SEED=$(or $(SEED),1) tests/run tests/soak.js
+
 bench:
 	@scripts/system-packages --install build bench
 	@$(MAKE) all OPTIONS=-DRELUME_BENCH=ON
 	@node build/programs/bench/main.js
 	@node build/programs/bench/streaming.js
+	@node build/programs/bench/recovery.js
 
 lint:
 	@scripts/system-packages --install build test bench lint

@@ -2,16 +2,13 @@
 import { cpus } from 'node:os';
 import * as GL from 'relume';
 import { makeContenders, type Contender } from './contenders.js';
+import { median } from './figures.js';
 import { COUNT, HEIGHT, makeSprite, makeTransforms, SIDE, WIDTH, WORKLOADS, type Workload } from './workloads.js';
 
 const WARM_UP = 5;
 const FRAMES = 31;
 /** Filters and edges differ a little between renderers. Drawing another picture differs by tens of levels. */
 const MAX_MEAN_DIFFERENCE = 2;
-
-function median(values: number[]): number {
-  return [...values].sort((a, b) => a - b)[values.length >> 1];
-}
 
 function meanDifference(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let sum = 0;

@@ -61,7 +61,6 @@ static RelumeStatus open_window(RelumeHost *host, App *app, RelumeResult *result
     if (relume_await(host, result))
         return result->error.code;
     RelumeDisplay *display = result->value.display;
-    relume_object_connect(RELUME_OBJECT(display), RELUME_SIGNAL_DISCONNECTED, on_end, app);
 
     relume_display_create_surface(display, &(RelumeSurfaceOptions){.width = 800, .height = 600, .title = "Slideshow"},
                                   relume_into(result));

@@ -29,6 +29,10 @@ export function positive(value: number, name: string): number {
   return value;
 }
 
+export function bytes(value: unknown, name: string): number {
+  return Math.min(Math.ceil(positive(finite(value, name), name)), Number.MAX_SAFE_INTEGER);
+}
+
 export function boolean(value: unknown, name: string): boolean {
   if (typeof value !== 'boolean') throw invalid(name, 'true or false', value);
   return value;

@@ -4,9 +4,11 @@ import { call } from './channel.js';
 import * as check from './check.js';
 import type { Pixels } from './check.js';
 import { CriticalPicture } from './critical.js';
+import { relumeError } from './errors.js';
 import { INTERNAL } from './internal.js';
 import { native, type HeldPicture, type Opened } from './native.js';
 import { recordingOf, type Scene } from './scene.js';
+import type { DisplayStats } from './stats.js';
 import { TextureManager } from './textures.js';
 
 export type Backend = 'vulkan' | 'cpu';
@@ -26,8 +28,9 @@ export interface DisplaySignals {
   'context-lost': [{ reason: string }];
   /** After each loss and each change of back end, once the picture is back. */
   'context-created': [Context];
-  /** The compositor went away. Updates are dropped from then on. */
+  /** The compositor went away. Updates are dropped until it is back, and then the windows are made again. */
   disconnected: [];
+  reconnected: [];
   closed: [];
 }
 
@@ -94,11 +97,13 @@ export class Blender extends AsyncObject<BlenderSignals> {
 /** A window, which appears with its first scene. Its size, and all scene coordinates, are in points. */
 export class Surface extends AsyncObject<SurfaceSignals> {
   #size: Size;
+  readonly #siblings: Set<Surface>;
 
   /** @internal */
-  constructor(identity: Identity, size: Size) {
+  constructor(identity: Identity, size: Size, siblings: Set<Surface>) {
     super(identity, 'surface', ['frame', 'resize', 'close-requested', 'closed']);
     this.#size = size;
+    this.#siblings = siblings.add(this);
   }
 
   get width(): number {
@@ -116,6 +121,7 @@ export class Surface extends AsyncObject<SurfaceSignals> {
 
   /** @internal */
   protected override note(name: string, value: unknown): unknown {
+    if (name === 'closed') this.#siblings.delete(this);
     if (name === 'resize') this.#size = { ...(value as Size) };
     return value;
   }
@@ -144,10 +150,11 @@ export class Surface extends AsyncObject<SurfaceSignals> {
 /** A compositor connection and one rendering context, shared by all its surfaces. */
 export class Display extends AsyncObject<DisplaySignals> {
   #context: Context;
+  readonly #surfaces = new Set<Surface>();
 
   /** @internal */
   constructor(identity: Identity, context: Context) {
-    super(identity, 'display', ['context-lost', 'context-created', 'disconnected', 'closed']);
+    super(identity, 'display', ['context-lost', 'context-created', 'disconnected', 'reconnected', 'closed']);
     this.#context = context;
   }
 
@@ -180,7 +187,7 @@ export class Display extends AsyncObject<DisplaySignals> {
           title === undefined ? title : check.text(title, 'the title'),
         );
       },
-      (opened: Opened<Size>) => new Surface(identify(opened), opened.state),
+      (opened: Opened<Size>) => new Surface(identify(opened), opened.state, this.#surfaces),
     );
   }
 
@@ -190,6 +197,17 @@ export class Display extends AsyncObject<DisplaySignals> {
       (number) => native.createTextures(number, this.handle),
       (opened: Opened<unknown>) => new TextureManager(identify(opened)),
     );
+  }
+
+  /** Synchronous, so that it answers a watchdog even when the render thread is stuck. */
+  stats(): DisplayStats {
+    const stats = native.displayStats(this.handle);
+    if (!stats) throw relumeError('ERR_CLOSED', 'the display is closed');
+    const surfaces = [...this.#surfaces].flatMap((surface) => {
+      const own = native.surfaceStats(surface.handle);
+      return own ? [{ surface, ...own }] : [];
+    });
+    return { ...stats, surfaces };
   }
 
   /** Drops the context as a real loss would, on either back end. Resolves once that back end draws again. */

@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'ERR_CLOSED'
   | 'ERR_BAD_DESCRIPTOR'
   | 'ERR_COLLECTED'
+  | 'ERR_TEXTURE_LOST'
   | 'ERR_NO_DISPLAY'
   | 'ERR_NO_DEVICE'
   | 'ERR_BAD_DATA'

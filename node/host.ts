@@ -4,6 +4,7 @@ import { call } from './channel.js';
 import * as check from './check.js';
 import { Display, type Backend, type Context } from './display.js';
 import { native, type Opened } from './native.js';
+import { textureDefaults } from './textures.js';
 
 export interface ConnectOptions {
   /**
@@ -14,6 +15,12 @@ export interface ConnectOptions {
   backend?: Backend | 'auto';
   /** The most threads that rasterise on the CPU. Default: one a core. */
   threads?: number;
+  /** Bytes of device memory to stay within. Default: half of what the driver reports, or on the CPU a quarter of RAM. */
+  memoryBudget?: number;
+  /** Bytes of the textures on screen that stay decoded in RAM too, for a quick recovery. Default: 24 MiB. */
+  recoveryMemory?: number;
+  /** Milliseconds to wait for a compositor that is not up yet. Default 0; it may be Infinity. */
+  wait?: number;
 }
 
 export interface Resource {
@@ -24,7 +31,7 @@ export interface Resource {
   label?: string;
   /** Its kind and id, as in 'surface 2'. */
   owner?: string;
-  /** What several share is counted for one of them, and for a texture if there is one. */
+  /** Content counts at its decoded size, once, and for a texture if there is one. */
   bytes: number;
   /** Where it was made, with RELUME_DEBUG=leaks. */
   origin?: string;
@@ -33,7 +40,7 @@ export interface Resource {
 export interface ResourceReport {
   /** What the displays have allocated on their GPUs, without swapchains. */
   deviceBytes: number;
-  /** The content that textures, shown scenes and critical pictures hold. */
+  /** Of textures, shown scenes and critical pictures, with decoded copies of those. */
   backupBytesInMemory: number;
   backupBytesOnDisk: number;
   /** Each comes after its owner. */
@@ -49,17 +56,34 @@ export class RenderHost {
     // It has only static members.
   }
 
+  /** Whether textures made from now on keep a backup. Default true. */
+  static get handleLostContext(): boolean {
+    return textureDefaults.handleLostContext;
+  }
+
+  static set handleLostContext(value: boolean) {
+    textureDefaults.handleLostContext = check.boolean(value, 'handleLostContext');
+  }
+
   /** `name`: a Wayland socket, or 'headless' for surfaces in memory. Default: WAYLAND_DISPLAY. */
   static Connect(name: string = process.env['WAYLAND_DISPLAY'] ?? '', options: ConnectOptions = {}): Promise<Display> {
     return call(
       (number) => {
-        const { backend = 'auto', threads } = check.object(options, 'the options');
-        check.without(options, ['memoryBudget', 'wait']);
+        const {
+          backend = 'auto',
+          threads,
+          memoryBudget,
+          recoveryMemory,
+          wait = 0,
+        } = check.object(options, 'the options');
         native.connect(
           number,
           check.text(name, "the display's name"),
           check.choice(backend, 'backend', BACKENDS),
           threads === undefined ? 0 : check.positive(check.integer(threads, 'threads'), 'threads'),
+          memoryBudget === undefined ? 0 : check.bytes(memoryBudget, 'memoryBudget'),
+          recoveryMemory === undefined ? 0 : check.bytes(recoveryMemory, 'recoveryMemory'),
+          wait === Infinity ? wait : check.finite(wait, 'wait'),
         );
       },
       (opened: Opened<Context>) => new Display(identify(opened), opened.state),

@@ -9,5 +9,13 @@ export type { ErrorCode, RelumeError } from './errors.js';
 export { RenderHost, type ConnectOptions, type Resource, type ResourceReport } from './host.js';
 export { CkPicture } from './picture.js';
 export { Scene, SceneBuilder, type Rect, type Sprites } from './scene.js';
+export type { DisplayStats, SurfaceStats } from './stats.js';
 export { TextureManager } from './textures.js';
-export type { TextureId, TextureInfo, TextureOptions, TextureSignals, TextureSource } from './textures.js';
+export type {
+  RestoreFunction,
+  TextureId,
+  TextureInfo,
+  TextureOptions,
+  TextureSignals,
+  TextureSource,
+} from './textures.js';

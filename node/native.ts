@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import type { Pixels } from './check.js';
 import type { RelumeError } from './errors.js';
+import type { DisplayStats, SurfaceStats } from './stats.js';
 
 export type Handle = bigint;
 
@@ -32,6 +33,7 @@ export type NativeSource = string | Uint8Array | Pixels | Held;
 export interface NativeTextureOptions {
   scale: number;
   mipmaps: number;
+  backup: number;
   premultiplied: number;
   face: number;
   label: string | undefined;
@@ -60,6 +62,9 @@ interface Native {
   /** Nothing else may use `pixels` afterwards. */
   encodeImage(pixels: Pixels, format: number, quality: number): Promise<Buffer>;
   requestNextFrame(surface: Handle): void;
+  /** Both give undefined once close has been called. */
+  displayStats(display: Handle): Omit<DisplayStats, 'surfaces'> | undefined;
+  surfaceStats(surface: Handle): Omit<SurfaceStats, 'surface'> | undefined;
 
   deserialize(bytes: Uint8Array): HeldPicture;
   serialize(picture: Held): Uint8Array;
@@ -72,7 +77,15 @@ interface Native {
   discard(critical: Held): void;
 
   // Each of these either throws or leads to one result.
-  connect(call: CallNumber, name: string, backend: number, threads: number): void;
+  connect(
+    call: CallNumber,
+    name: string,
+    backend: number,
+    threads: number,
+    memoryBudget: number,
+    recoveryMemory: number,
+    wait: number,
+  ): void;
   traceResources(call: CallNumber): void;
   close(call: CallNumber, object: Handle): void;
   loseContext(call: CallNumber, display: Handle): void;
@@ -100,6 +113,10 @@ interface Native {
     numbers: Float64Array,
     attachments: readonly Attachment[],
   ): void;
+  setRestore(call: CallNumber, textures: Handle, id: number, restore: number, source?: NativeSource): void;
+  supply(call: CallNumber, textures: Handle, id: number, ticket: number, source?: NativeSource): void;
+  setPinned(call: CallNumber, textures: Handle, id: number, pinned: number): void;
+  prefetch(call: CallNumber, textures: Handle, id: number): void;
   cloneTexture(call: CallNumber, textures: Handle, id: number): void;
   describeTexture(call: CallNumber, textures: Handle, id: number): void;
   readTexture(call: CallNumber, textures: Handle, id: number): void;

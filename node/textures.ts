@@ -29,6 +29,8 @@ export interface TextureOptions {
   mipmaps?: boolean;
   /** The source's colour is already multiplied by its alpha. Default false. */
   premultiplied?: boolean;
+  /** False keeps no backup: a loss then brings 'texture-lost'. Default: RenderHost.handleLostContext. */
+  handleLostContext?: boolean;
   /** Names it in TraceResources and among leaks. */
   label?: string;
 }
@@ -44,7 +46,27 @@ export interface TextureInfo {
 export interface TextureSignals {
   /** The descriptor is no longer valid, by `delete` or because the manager closed. */
   'texture-deleted': [TextureId];
+  /** It had no backup. The descriptor stays valid, and draws nothing until it is changed. */
+  'texture-lost': [TextureId];
   closed: [];
+}
+
+export type RestoreFunction = () => TextureSource | Promise<TextureSource>;
+
+/** @internal */
+export const textureDefaults = { handleLostContext: true };
+
+/** As in RelumeBackup. */
+const enum Backup {
+  On = 1,
+  Off,
+}
+
+/** As in RelumeRestore. */
+const enum Restore {
+  Nothing,
+  Source,
+  Ask,
 }
 
 /** As in RelumeMipmaps. */
@@ -56,10 +78,12 @@ const enum Mipmaps {
 
 function toOptions(options: TextureOptions & { face?: number } = {}): NativeTextureOptions {
   const { scale = 1, mipmaps, premultiplied = false, face = 0, label } = check.object(options, 'the options');
+  const { handleLostContext = textureDefaults.handleLostContext } = options;
   check.without(options, ['maxSize']);
   return {
     scale: check.positive(check.finite(scale, 'scale'), 'scale'),
     mipmaps: mipmaps === undefined ? Mipmaps.Default : check.boolean(mipmaps, 'mipmaps') ? Mipmaps.On : Mipmaps.Off,
+    backup: check.boolean(handleLostContext, 'handleLostContext') ? Backup.On : Backup.Off,
     premultiplied: Number(check.boolean(premultiplied, 'premultiplied')),
     face: check.integer(face, 'face'),
     label: label === undefined ? label : check.text(label, 'label'),
@@ -94,9 +118,31 @@ function toSource(source: TextureSource): NativeSource {
 
 /** Decoding never runs on the caller's thread or holds up a frame. A factory resolves when its texture is ready. */
 export class TextureManager extends AsyncObject<TextureSignals> {
+  readonly #restorers = new Map<TextureId, RestoreFunction>();
+
   /** @internal */
   constructor(identity: Identity) {
-    super(identity, 'texture manager', ['texture-deleted', 'closed']);
+    super(identity, 'texture manager', ['texture-deleted', 'texture-lost', 'closed']);
+  }
+
+  /** @internal */
+  protected override note(name: string, value: unknown): unknown {
+    if (name === 'texture-deleted') this.#restorers.delete(value as TextureId);
+    if (name === 'restore-requested') void this.#answer(value as { id: TextureId; ticket: number });
+    return value;
+  }
+
+  /** Whatever goes wrong, the application hears of it by 'texture-lost'. */
+  async #answer({ id, ticket }: { id: TextureId; ticket: number }): Promise<void> {
+    const supply = (source?: TextureSource): Promise<void> =>
+      call((number) =>
+        native.supply(number, this.handle, id, ticket, source === undefined ? source : toSource(source)),
+      );
+    try {
+      await supply(await this.#restorers.get(id)?.());
+    } catch {
+      await supply().catch(() => undefined);
+    }
   }
 
   /** A PNG, JPEG, WebP or ATF file, told apart by content. */
@@ -163,6 +209,40 @@ export class TextureManager extends AsyncObject<TextureSignals> {
       const { numbers, attachments } = recordingOf(scene);
       native.drawTexture(number, this.handle, check.descriptor(id), numbers, attachments);
     });
+  }
+
+  /**
+   * Sets what a loss restores from. Data of the texture's size becomes the backup, until the texture is next changed. A
+   * function replaces the backup, and is asked after a loss; the window keeps its last frame for up to 1 s, and a later
+   * answer repaints. Null drops the backup.
+   */
+  restoreOnLostContext(id: TextureId, restore: TextureSource | RestoreFunction | null): Promise<void> {
+    return call(
+      (number) => {
+        const isData = restore !== null && typeof restore !== 'function';
+        const source = isData ? toSource(restore) : undefined;
+        const kind = isData ? Restore.Source : restore ? Restore.Ask : Restore.Nothing;
+        native.setRestore(number, this.handle, check.descriptor(id), kind, source);
+      },
+      () => {
+        if (typeof restore === 'function') this.#restorers.set(id, restore);
+        else this.#restorers.delete(id);
+      },
+    );
+  }
+
+  /** Brings the texture onto the device, so that the next scene that draws it need not wait. */
+  prefetch(id: TextureId): Promise<void> {
+    return call((number) => native.prefetch(number, this.handle, check.descriptor(id)));
+  }
+
+  /** Prefetches it, keeps it from eviction, and brings it back straight after a loss. All must fit in the budget. */
+  pin(id: TextureId): Promise<void> {
+    return call((number) => native.setPinned(number, this.handle, check.descriptor(id), 1));
+  }
+
+  unpin(id: TextureId): Promise<void> {
+    return call((number) => native.setPinned(number, this.handle, check.descriptor(id), 0));
   }
 
   info(id: TextureId): Promise<TextureInfo> {

@@ -28,3 +28,11 @@ if(RELUME_SANITIZE MATCHES fuzzer)
   target_link_libraries(fuzz_picture PRIVATE relume_static)
   target_link_options(fuzz_picture PRIVATE -fsanitize=fuzzer)
 endif()
+
+# Preloaded, it takes the place of the Vulkan loader.
+add_library(bad_driver SHARED programs/bad_driver.c)
+target_include_directories(bad_driver SYSTEM PRIVATE ${VULKAN_INCLUDE_DIRS})
+target_compile_definitions(bad_driver PRIVATE REAL_LOADER="${VULKAN_LIBDIR}/libvulkan.so.1")
+target_link_libraries(bad_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(bad_driver PROPERTIES NO_SONAME ON C_VISIBILITY_PRESET default)
+target_link_options(bad_driver PRIVATE LINKER:-soname,libvulkan.so.1)

@@ -72,3 +72,11 @@ test('the examples on ownership print what they say', async (t) => {
     assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', program]), { status: 0, output });
   }
 });
+
+test("the manual's test of recovery passes", async (t) => {
+  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/recovery.md'), 'utf8'));
+  assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', program]), {
+    status: 0,
+    output: '1\n',
+  });
+});

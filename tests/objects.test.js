@@ -93,8 +93,10 @@ test('a small file does not queue behind large ones', async (t) => {
 test('scenes get through although their textures are always being updated', async (t) => {
   const { textures, show } = await open(t);
   const id = await textures.fromColor(1, 1, 'red');
-  const calls = [0, 1].flatMap(() => [
-    textures.update(id, SLOW_FILE),
+  // The two decode side by side, and the first must be over well before the second.
+  const quicker = await GL.encodeImage(noise(seededRandom(2), 512, 512, true), 'jpeg', 100);
+  const calls = [quicker, SLOW_FILE].flatMap((file) => [
+    textures.update(id, file),
     ...Array.from({ length: 10 }, () => show((b) => b.addTexture(id, 0, 0))),
   ]);
   const results = await Promise.all(calls);

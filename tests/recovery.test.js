@@ -32,11 +32,17 @@ describe('with faults injected from outside', { ...needs(VKFAULT), concurrency: 
   /** Shows one scene, then only prints what it hears until its input ends. */
   async function showStill(GL) {
     const display = await GL.RenderHost.Connect(undefined, { backend: 'vulkan' });
+    const presents = () => display.stats().surfaces[0];
+    let before;
     display.connect('context-lost', () => console.log('lost'));
-    display.connect('context-created', ({ backend }) => console.log(backend));
+    display.connect('context-created', ({ backend }) =>
+      console.log(before && presents().frames <= before.frames ? 'not drawn' : backend),
+    );
     const blender = await (await display.createSurface({ width: 64, height: 64 })).createBlender();
     const id = await blender.textures.fromBitmapData({ data: Uint8Array.of(255, 0, 0, 255), width: 1, height: 1 });
     await blender.update(new GL.SceneBuilder().addColor('blue').addTexture(id, 0, 0, 32, 64).build());
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    before = presents();
     console.log('shown');
     process.stdin.resume().on('end', () => display.close());
   }
@@ -58,15 +64,14 @@ describe('with faults injected from outside', { ...needs(VKFAULT), concurrency: 
       return report();
     };
     await reaches(/shown/);
-    return { trigger, reaches, report, finish };
+    return { trigger, reaches, finish };
   }
 
   test('an application that draws nothing is repainted without its help', async (t) => {
-    const { trigger, reaches, report, finish } = await startStill(t, '--lose-file');
+    const { trigger, reaches, finish } = await startStill(t, '--lose-file');
     writeFileSync(trigger, '');
     await reaches(/^shown\nlost\nvulkan\n$/);
-    const presentsAtLoss = report().presents;
-    assert.equal((await finish()).presents, presentsAtLoss + 1);
+    await finish();
   });
 
   test('the CPU draws while the GPU is away, and hands back when it returns', async (t) => {
@@ -147,9 +152,9 @@ describe('with faults injected from outside', { ...needs(VKFAULT), concurrency: 
     });
   }
 
-  test('a device with no memory to spare leaves the drawing to the CPU', async (t) => {
+  test('a device with no memory to spare leaves its frames to the CPU, and is not lost', async (t) => {
     const { reaches, finish } = await startStill(t, '--memory-cap', '1');
-    await reaches(/cpu\nshown\n$/);
+    await reaches(/^shown\n$/);
     assert.equal((await finish()).leaked_memory_objects, 0);
   });
 });

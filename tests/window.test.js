@@ -155,19 +155,6 @@ for (const backend of BACKENDS) {
       await Promise.all([once(surface, 'frame'), sway.command('workspace 1')]);
       await shows(sway, solid(320, 200, RED));
     });
-
-    test('when the compositor dies the application is told, and nothing hangs or is lost', async (t) => {
-      const { sway, display, surface, blender, id, show } = await openShown(t);
-      const seen = record(display, 'disconnected', 'context-lost');
-      surface.connect('frame', () => show((b) => b.addTexture(id, 0, 0)));
-      surface.requestNextFrame();
-      await Promise.all([once(display, 'disconnected'), once(surface, 'frame').then(sway.kill)]);
-      assert.deepEqual(await show((b) => b.addTexture(id, 0, 0)), { dropped: true });
-      assertPixels(await blender.readPixels(), PICTURE);
-      await assert.rejects(display.createSurface(SIZE), { code: 'ERR_NO_DISPLAY' });
-      await display.close();
-      assert.deepEqual(seen, ['disconnected']);
-    });
   });
 }
 

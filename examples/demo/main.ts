@@ -71,7 +71,6 @@ async function main(): Promise<void> {
       draw(timeMs / 1000).catch(reject);
     });
     surface.connect('close-requested', resolve);
-    display.connect('disconnected', resolve);
     surface.requestNextFrame();
   });
 }

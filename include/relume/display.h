@@ -11,6 +11,11 @@ typedef struct RelumeConnectOptions {
      */
     RelumeBackend backend;
     int32_t threads; /* the most that rasterise on the CPU; by default one a core */
+    /* Bytes of textures and targets on the device: by default half of its memory, or on the CPU a quarter of RAM. */
+    uint64_t memory_budget;
+    /* Bytes of what is on screen that stay decoded in RAM too, for a quick recovery: by default 24 MiB. */
+    uint64_t recovery_memory;
+    double wait_ms; /* for a compositor that is not up yet; may be INFINITY */
     uint64_t reserved[4];
 } RelumeConnectOptions;
 

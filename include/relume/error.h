@@ -18,6 +18,7 @@ typedef enum RelumeStatus {
     RELUME_ERR_CLOSED,         /* the object, or its host, is closed */
     RELUME_ERR_BAD_DESCRIPTOR, /* deleted, never issued, or issued by another manager */
     RELUME_ERR_COLLECTED,      /* a critical picture that is empty */
+    RELUME_ERR_TEXTURE_LOST,   /* reading a texture that had no backup, after a loss */
     RELUME_ERR_NO_DISPLAY,
     RELUME_ERR_NO_DEVICE,
     RELUME_ERR_BAD_DATA,

@@ -87,16 +87,24 @@ typedef struct RelumeCompletion {
 } RelumeCompletion;
 
 typedef enum RelumeSignalKind {
-    RELUME_SIGNAL_CLOSED,           /* any object: once, after its children, and last of its signals */
-    RELUME_SIGNAL_CONTEXT_LOST,     /* display: `reason` */
-    RELUME_SIGNAL_CONTEXT_CREATED,  /* display: `context`; after each loss and each change of back end */
-    RELUME_SIGNAL_DISCONNECTED,     /* display: the compositor went away */
-    RELUME_SIGNAL_FRAME,            /* surface: `time_ms`; time to draw, after an update, a request or a resize */
-    RELUME_SIGNAL_RESIZE,           /* surface: `size` */
-    RELUME_SIGNAL_CLOSE_REQUESTED,  /* surface: the user asked; nothing is closed */
-    RELUME_SIGNAL_TEXTURE_DELETED,  /* textures: `texture` */
-    RELUME_SIGNAL_PICTURE_CAPTURED, /* blender: `critical`, after its completion; retain it to keep it */
+    RELUME_SIGNAL_CLOSED,            /* any object: once, after its children, and last of its signals */
+    RELUME_SIGNAL_CONTEXT_LOST,      /* display: `reason` */
+    RELUME_SIGNAL_CONTEXT_CREATED,   /* display: `context`; after each loss and each change of back end */
+    RELUME_SIGNAL_DISCONNECTED,      /* display: the compositor went away */
+    RELUME_SIGNAL_RECONNECTED,       /* display: it is back, and so are the windows */
+    RELUME_SIGNAL_FRAME,             /* surface: `time_ms`; time to draw, after an update, a request or a resize */
+    RELUME_SIGNAL_RESIZE,            /* surface: `size` */
+    RELUME_SIGNAL_CLOSE_REQUESTED,   /* surface: the user asked; nothing is closed */
+    RELUME_SIGNAL_TEXTURE_DELETED,   /* textures: `texture` */
+    RELUME_SIGNAL_TEXTURE_LOST,      /* textures: `texture` had no backup, and draws nothing until it is changed */
+    RELUME_SIGNAL_RESTORE_REQUESTED, /* textures: `request`; answer with relume_textures_supply */
+    RELUME_SIGNAL_PICTURE_CAPTURED,  /* blender: `critical`, after its completion; retain it to keep it */
 } RelumeSignalKind;
+
+typedef struct RelumeRestoreRequest {
+    RelumeTextureId texture;
+    uint64_t ticket; /* below 2^53 */
+} RelumeRestoreRequest;
 
 /* Valid, with its strings, while the slot runs. */
 typedef struct RelumeSignal {
@@ -112,6 +120,7 @@ typedef struct RelumeSignal {
         RelumeSize size;
         RelumeCriticalPicture *critical;
         RelumeTextureId texture;
+        RelumeRestoreRequest request;
     } value;
 } RelumeSignal;
 
@@ -141,6 +150,9 @@ RELUME_API RelumeHost *relume_host_create(const RelumeHostOptions *options, Relu
  * left, and frees the host with the handles of all its objects. Accepts NULL.
  */
 RELUME_API void relume_host_dispose(RelumeHost *host);
+
+/* Whether the textures made from now on keep a backup, unless their options say. At first they do. */
+RELUME_API void relume_host_set_handle_lost_context(RelumeHost *host, bool keeps_backups);
 
 /* Readable for as long as there is something to dispatch. Poll it; do not read or close it. */
 RELUME_API int relume_host_fd(const RelumeHost *host);

@@ -15,13 +15,13 @@ typedef struct RelumeResource {
     uint64_t owner_id;
     const char *label;  /* a display's name, a surface's title or a texture's label; may be NULL */
     const char *origin; /* where it was made, with RELUME_DEBUG=leaks; otherwise NULL */
-    uint64_t bytes;     /* what several share is counted for one of them, and for a texture if there is one */
+    uint64_t bytes;     /* content counts at its decoded size, once, and for a texture if there is one */
 } RelumeResource;
 
 /* A snapshot that its receiver owns, strings included. */
 struct RelumeReport {
     uint64_t device_bytes;           /* what the displays have allocated on their GPUs, without swapchains */
-    uint64_t backup_bytes_in_memory; /* the content that textures, shown scenes and critical pictures hold */
+    uint64_t backup_bytes_in_memory; /* of textures, shown scenes and critical pictures, with decoded copies of those */
     uint64_t backup_bytes_on_disk;
     size_t count;
     const RelumeResource *resources; /* each after its owner */

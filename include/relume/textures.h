@@ -17,10 +17,24 @@ typedef enum RelumeMipmaps {
     RELUME_MIPMAPS_OFF,
 } RelumeMipmaps;
 
+typedef enum RelumeBackup {
+    RELUME_BACKUP_DEFAULT, /* as relume_host_set_handle_lost_context says */
+    RELUME_BACKUP_ON,
+    RELUME_BACKUP_OFF, /* after a loss it is reported by RELUME_SIGNAL_TEXTURE_LOST */
+} RelumeBackup;
+
+/* What a loss restores a texture from, in place of its own backup. */
+typedef enum RelumeRestore {
+    RELUME_RESTORE_NOTHING,
+    RELUME_RESTORE_SOURCE, /* one of the texture's size, until the texture is next changed */
+    RELUME_RESTORE_ASK,    /* RELUME_SIGNAL_RESTORE_REQUESTED */
+} RelumeRestore;
+
 /* All but `face` stay with the texture and apply to its updates. */
 typedef struct RelumeTextureOptions {
     double scale; /* pixels per point, which sets the default size in a scene; 0 means 1 */
     RelumeMipmaps mipmaps;
+    RelumeBackup handle_lost_context;
     bool premultiplied; /* the source's colour is already multiplied by its alpha */
     int32_t face;       /* of an ATF cube map, from 0 to 5 */
     const char *label;  /* for relume_host_trace_resources; it is copied */
@@ -73,6 +87,26 @@ RELUME_API RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeT
  */
 RELUME_API RelumeStatus relume_textures_draw(RelumeTextures *textures, RelumeTextureId id, RelumeScene *scene,
                                              RelumeCompletion done);
+
+/* `source` is only for RELUME_RESTORE_SOURCE. What the texture shows now stays. */
+RELUME_API RelumeStatus relume_textures_restore_on_lost_context(RelumeTextures *textures, RelumeTextureId id,
+                                                                RelumeRestore restore, const RelumeSource *source,
+                                                                RelumeCompletion done);
+
+/*
+ * Answers a request with a source of the texture's size, or with NULL. For up to a second, the windows that show the
+ * texture keep their last frame and the calls on it wait. With no good answer by then it is reported lost, and a later
+ * one repaints it, unless it has been changed meanwhile.
+ */
+RELUME_API RelumeStatus relume_textures_supply(RelumeTextures *textures, RelumeRestoreRequest request,
+                                               const RelumeSource *source, RelumeCompletion done);
+
+/* Brings the texture onto the device, so that the next scene that draws it need not wait. */
+RELUME_API RelumeStatus relume_textures_prefetch(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done);
+
+/* A pinned texture is prefetched, is never evicted, and returns straight after a loss. All must fit in the budget. */
+RELUME_API RelumeStatus relume_textures_set_pinned(RelumeTextures *textures, RelumeTextureId id, bool pinned,
+                                                   RelumeCompletion done);
 
 /* Sets `info`. */
 RELUME_API RelumeStatus relume_textures_info(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done);

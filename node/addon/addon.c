@@ -90,7 +90,10 @@ static napi_value connect_display(napi_env env, napi_callback_info info)
         return throw_error(env, &error);
     char *name = get_string(env, arguments.values[1]);
     RelumeConnectOptions options = {.backend = (RelumeBackend)get_integer(env, arguments.values[2]),
-                                    .threads = get_integer(env, arguments.values[3])};
+                                    .threads = get_integer(env, arguments.values[3]),
+                                    .memory_budget = (uint64_t)get_number(env, arguments.values[4]),
+                                    .recovery_memory = (uint64_t)get_number(env, arguments.values[5]),
+                                    .wait_ms = get_number(env, arguments.values[6])};
     RelumeCompletion done = begin_call(&arguments, GIVES_DISPLAY);
     RelumeStatus status = relume_host_connect(addon->host, name, &options, done);
     free(name);
@@ -114,9 +117,7 @@ static napi_value collect(napi_env env, napi_callback_info info)
 
 static napi_value has_host(napi_env env, napi_callback_info info)
 {
-    napi_value value = NULL;
-    napi_get_boolean(env, get_arguments(env, info).addon->host, &value);
-    return value;
+    return make_boolean(env, get_arguments(env, info).addon->host);
 }
 
 static napi_value trace_resources(napi_env env, napi_callback_info info)
@@ -169,6 +170,7 @@ NAPI_MODULE_INIT()
     export_object_calls(env, exports);
     export_texture_calls(env, exports);
     export_picture_calls(env, exports);
+    export_stats(env, exports);
     export_encoder(env, exports);
     return exports;
 }

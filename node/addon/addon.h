@@ -49,6 +49,8 @@ RelumeTextureId to_texture_id(double number); /* 0 if it cannot be one */
 
 napi_value make_number(napi_env env, double number);
 napi_value make_string(napi_env env, const char *text); /* NULL for NULL */
+napi_value make_boolean(napi_env env, bool truth);
+napi_value make_backend(napi_env env, RelumeBackend backend);
 napi_value make_handle(napi_env env, const void *handle);
 napi_value make_bytes(napi_env env, napi_typedarray_type type, const void *bytes, size_t size);
 napi_value make_pixels(napi_env env, const RelumePixels *pixels);
@@ -134,6 +136,7 @@ RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value attachmen
 void export_object_calls(napi_env env, napi_value exports);
 void export_texture_calls(napi_env env, napi_value exports);
 void export_picture_calls(napi_env env, napi_value exports);
+void export_stats(napi_env env, napi_value exports);
 void export_encoder(napi_env env, napi_value exports);
 void export_function(napi_env env, napi_value exports, const char *name, napi_callback function);
 

@@ -16,17 +16,19 @@ static const char *const signal_names[] = {
     [RELUME_SIGNAL_CONTEXT_LOST] = "context-lost",
     [RELUME_SIGNAL_CONTEXT_CREATED] = "context-created",
     [RELUME_SIGNAL_DISCONNECTED] = "disconnected",
+    [RELUME_SIGNAL_RECONNECTED] = "reconnected",
     [RELUME_SIGNAL_FRAME] = "frame",
     [RELUME_SIGNAL_RESIZE] = "resize",
     [RELUME_SIGNAL_CLOSE_REQUESTED] = "close-requested",
     [RELUME_SIGNAL_TEXTURE_DELETED] = "texture-deleted",
+    [RELUME_SIGNAL_TEXTURE_LOST] = "texture-lost",
+    [RELUME_SIGNAL_RESTORE_REQUESTED] = "restore-requested",
     [RELUME_SIGNAL_PICTURE_CAPTURED] = "picture-captured",
 };
 
 static napi_value make_context(napi_env env, RelumeBackend backend, const char *device)
 {
-    return MAKE_OBJECT(env, {"backend", make_string(env, backend == RELUME_BACKEND_VULKAN ? "vulkan" : "cpu")},
-                       {"device", make_string(env, device)});
+    return MAKE_OBJECT(env, {"backend", make_backend(env, backend)}, {"device", make_string(env, device)});
 }
 
 static napi_value make_size(napi_env env, RelumeSize size)
@@ -46,6 +48,10 @@ static napi_value make_signal_value(napi_env env, const RelumeSignal *signal)
         return make_number(env, signal->value.time_ms);
     case RELUME_SIGNAL_RESIZE:
         return make_size(env, signal->value.size);
+    case RELUME_SIGNAL_RESTORE_REQUESTED:
+        return MAKE_OBJECT(env, {"id", make_number(env, (double)signal->value.request.texture)},
+                           {"ticket", make_number(env, (double)signal->value.request.ticket)});
+    case RELUME_SIGNAL_TEXTURE_LOST:
     case RELUME_SIGNAL_TEXTURE_DELETED:
         return make_number(env, (double)signal->value.texture);
     default:
@@ -107,7 +113,6 @@ static napi_value make_report(napi_env env, const RelumeReport *report)
 static napi_value make_result_value(Addon *addon, ResultKind kind, const RelumeResult *result)
 {
     napi_env env = addon->env;
-    napi_value dropped = NULL;
     switch (kind) {
     case GIVES_DISPLAY: {
         RelumeDisplay *display = result->value.display;
@@ -135,8 +140,7 @@ static napi_value make_result_value(Addon *addon, ResultKind kind, const RelumeR
     case GIVES_PIXELS:
         return make_pixels(env, &result->value.pixels);
     case GIVES_DROPPED:
-        napi_get_boolean(env, result->value.dropped, &dropped);
-        return MAKE_OBJECT(env, {"dropped", dropped});
+        return MAKE_OBJECT(env, {"dropped", make_boolean(env, result->value.dropped)});
     default:
         return NULL;
     }

@@ -73,10 +73,7 @@ static napi_value release(napi_env env, napi_callback_info info)
 
 static napi_value is_valid(napi_env env, napi_callback_info info)
 {
-    napi_value valid = NULL;
-    napi_get_boolean(env, relume_critical_is_valid(get_held(env, get_arguments(env, info).values[0])->critical),
-                     &valid);
-    return valid;
+    return make_boolean(env, relume_critical_is_valid(get_held(env, get_arguments(env, info).values[0])->critical));
 }
 
 static napi_value sanitize(napi_env env, napi_callback_info info)

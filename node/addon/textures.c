@@ -28,6 +28,7 @@ static RelumeTextureOptions get_options(napi_env env, napi_value value)
     return (RelumeTextureOptions){
         .scale = get_number(env, get_field(env, value, "scale")),
         .mipmaps = (RelumeMipmaps)get_integer(env, get_field(env, value, "mipmaps")),
+        .handle_lost_context = (RelumeBackup)get_integer(env, get_field(env, value, "backup")),
         .premultiplied = get_integer(env, get_field(env, value, "premultiplied")),
         .face = get_integer(env, get_field(env, value, "face")),
         .label = get_string(env, get_field(env, value, "label")),
@@ -102,6 +103,46 @@ static napi_value draw_texture(napi_env env, napi_callback_info info)
     return end_call(&arguments, done, status);
 }
 
+/* It takes the descriptor, a number and perhaps a source. */
+static napi_value call_with_source(napi_env env, napi_callback_info info, bool supplies)
+{
+    Arguments arguments = get_arguments(env, info);
+    const napi_value *values = arguments.values;
+    RelumeTextures *textures = get_handle(env, values[1]);
+    RelumeTextureId id = to_texture_id(get_number(env, values[2]));
+    uint64_t number = (uint64_t)get_number(env, values[3]);
+    Source source = {0};
+    const RelumeSource *given = is_defined(env, values[4]) ? &source.source : NULL;
+    if (given)
+        source_init(&source, env, values[4]);
+    RelumeCompletion done = begin_call(&arguments, GIVES_NOTHING);
+    RelumeStatus status =
+        supplies ? relume_textures_supply(textures, (RelumeRestoreRequest){id, number}, given, done)
+                 : relume_textures_restore_on_lost_context(textures, id, (RelumeRestore)number, given, done);
+    free(source.path);
+    return end_call(&arguments, done, status);
+}
+
+static napi_value set_restore(napi_env env, napi_callback_info info)
+{
+    return call_with_source(env, info, false);
+}
+
+static napi_value supply(napi_env env, napi_callback_info info)
+{
+    return call_with_source(env, info, true);
+}
+
+static napi_value set_pinned(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    const napi_value *values = arguments.values;
+    RelumeCompletion done = begin_call(&arguments, GIVES_NOTHING);
+    return end_call(&arguments, done,
+                    relume_textures_set_pinned(get_handle(env, values[1]), to_texture_id(get_number(env, values[2])),
+                                               get_integer(env, values[3]), done));
+}
+
 static napi_value call_on_texture(napi_env env, napi_callback_info info, ResultKind kind,
                                   RelumeStatus (*function)(RelumeTextures *, RelumeTextureId, RelumeCompletion))
 {
@@ -109,6 +150,11 @@ static napi_value call_on_texture(napi_env env, napi_callback_info info, ResultK
     RelumeTextureId id = to_texture_id(get_number(env, arguments.values[2]));
     RelumeCompletion done = begin_call(&arguments, kind);
     return end_call(&arguments, done, function(get_handle(env, arguments.values[1]), id, done));
+}
+
+static napi_value prefetch(napi_env env, napi_callback_info info)
+{
+    return call_on_texture(env, info, GIVES_NOTHING, relume_textures_prefetch);
 }
 
 static napi_value clone_texture(napi_env env, napi_callback_info info)
@@ -138,6 +184,10 @@ void export_texture_calls(napi_env env, napi_value exports)
     export_function(env, exports, "fromColor", from_color);
     export_function(env, exports, "updateTexture", update_texture);
     export_function(env, exports, "drawTexture", draw_texture);
+    export_function(env, exports, "setRestore", set_restore);
+    export_function(env, exports, "supply", supply);
+    export_function(env, exports, "setPinned", set_pinned);
+    export_function(env, exports, "prefetch", prefetch);
     export_function(env, exports, "cloneTexture", clone_texture);
     export_function(env, exports, "describeTexture", describe_texture);
     export_function(env, exports, "readTexture", read_texture);

@@ -98,6 +98,18 @@ napi_value make_string(napi_env env, const char *text)
     return value;
 }
 
+napi_value make_boolean(napi_env env, bool truth)
+{
+    napi_value value = NULL;
+    napi_get_boolean(env, truth, &value);
+    return value;
+}
+
+napi_value make_backend(napi_env env, RelumeBackend backend)
+{
+    return make_string(env, backend == RELUME_BACKEND_VULKAN ? "vulkan" : "cpu");
+}
+
 napi_value make_handle(napi_env env, const void *handle)
 {
     napi_value value = NULL;

@@ -11,7 +11,8 @@ typedef enum {
     DRAW_BUSY,   /* the window has no free buffer; try again soon */
     DRAW_STALE,  /* the target no longer fits its window; make a new one */
     DRAW_LOST,   /* the executor is of no more use; destroy its targets, then it */
-    DRAW_FAILED, /* memory ran out, or the thread was interrupted */
+    DRAW_FULL,   /* it does not fit on the device, which is unharmed */
+    DRAW_FAILED, /* memory ran out, a backup cannot be read, or the thread was interrupted */
 } DrawResult;
 
 typedef struct Backend Backend;
@@ -20,9 +21,10 @@ typedef struct Backend Backend;
 typedef struct {
     int32_t width, height;
     Output *output;
+    Backend *executor;
 } Target;
 
-/* Each result but DRAW_DONE and DRAW_BUSY comes with an error. */
+/* Each result but DRAW_DONE, DRAW_BUSY and DRAW_FULL comes with an error. */
 typedef struct {
     void (*destroy)(Backend *backend);
     DrawResult (*create_target)(Backend *backend, const Target *wanted, Target **target, RelumeError *error);
@@ -31,16 +33,37 @@ typedef struct {
     DrawResult (*draw)(Backend *backend, Target *target, const Plan *plan, RelumeError *error);
     /* Copies the last frame of a target in memory. */
     DrawResult (*read)(Backend *backend, Target *target, const Bitmap *into, RelumeError *error);
-    /* Drops what is cached of a content that will not be drawn again. May be NULL. */
-    void (*forget)(Backend *backend, const Content *content);
-    /* Checks that an idle device is still there. NULL where it cannot be lost. */
-    DrawResult (*probe)(Backend *backend, RelumeError *error);
-    /* Frees what has been forgotten, and gives the bytes of device memory that are left. NULL without a device. */
-    uint64_t (*measure)(Backend *backend);
 } BackendOps;
+
+/* What an executor with a device has besides. The CPU executor draws from loaded content, and caches nothing. */
+typedef struct {
+    /* Checks that an idle device is still there. */
+    DrawResult (*probe)(Backend *backend, RelumeError *error);
+    /* After a loss, once its targets are destroyed: frees a little, or gives false if it hangs and cannot be destroyed
+     * yet. */
+    bool (*wind_down)(Backend *backend);
+    /* False if the plan is sure to need more than the device's limits or its budget. */
+    bool (*may_fit)(Backend *backend, const Plan *plan);
+    /* Whether it has an up-to-date copy of that level, or with ALL_LEVELS of each. */
+    bool (*holds)(Backend *backend, const Content *content, int level);
+    /* Uploads all levels ahead of their use. Unless it `evicts`, they get only room that is free. */
+    DrawResult (*admit)(Backend *backend, Content *content, bool evicts, RelumeError *error);
+    /* Reads stranded content back. Eviction does the same by itself. */
+    DrawResult (*rescue)(Backend *backend, Content *content, RelumeError *error);
+    /* Drops what is cached of a content that will not be drawn again. */
+    void (*forget)(Backend *backend, const Content *content);
+    /* Frees what has been forgotten. */
+    void (*trim)(Backend *backend);
+    uint64_t (*allocated)(Backend *backend);
+} DeviceOps;
+
+#define ALL_LEVELS (-1)
 
 struct Backend {
     const BackendOps *ops;
+    const DeviceOps *cache; /* NULL without a device */
+    Backend *next_dead;     /* for its owner, while it waits to be destroyed */
+    uint64_t budget;        /* of device memory */
     RelumeBackend kind;
     bool samples_blocks; /* it draws BC1 and BC3 without their being expanded */
     char device[256];

@@ -5,10 +5,11 @@
 
 typedef struct Output Output;
 
-/* Only handles: the executors make no Wayland request themselves. */
-typedef struct {
+/* Only handles: the executors make no Wayland request themselves. They stay valid until it is released. */
+typedef struct NativeSurface {
     struct wl_display *display;
     struct wl_surface *surface;
+    void (*release)(struct NativeSurface *native);
 } NativeSurface;
 
 typedef struct {
@@ -19,8 +20,8 @@ typedef struct {
     RelumeStatus (*lock_pixels)(Output *output, int32_t width, int32_t height, Bitmap *bitmap, RelumeError *error);
     void (*show_pixels)(Output *output);
 
-    /* A surface that no swapchain has used. The previous swapchain must be gone; its last frame stays until then. */
-    RelumeStatus (*open_native)(Output *output, NativeSurface *native, RelumeError *error);
+    /* A surface that no swapchain has used. The last frame of the one before stays until this has its first. */
+    RelumeStatus (*open_native)(Output *output, NativeSurface **native, RelumeError *error);
     /* These two go around each present. */
     void (*begin_present)(Output *output);
     void (*end_present)(Output *output, bool presented);

@@ -14,6 +14,7 @@ const char *relume_status_name(RelumeStatus status)
         [RELUME_ERR_CLOSED] = "ERR_CLOSED",
         [RELUME_ERR_BAD_DESCRIPTOR] = "ERR_BAD_DESCRIPTOR",
         [RELUME_ERR_COLLECTED] = "ERR_COLLECTED",
+        [RELUME_ERR_TEXTURE_LOST] = "ERR_TEXTURE_LOST",
         [RELUME_ERR_NO_DISPLAY] = "ERR_NO_DISPLAY",
         [RELUME_ERR_NO_DEVICE] = "ERR_NO_DEVICE",
         [RELUME_ERR_BAD_DATA] = "ERR_BAD_DATA",

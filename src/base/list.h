@@ -24,6 +24,13 @@ static inline void list_append(List *list, Link *link)
     list->last = link;
 }
 
+static inline void list_prepend(List *list, Link *link)
+{
+    *link = (Link){.next = list->first};
+    *(list->first ? &list->first->previous : &list->last) = link;
+    list->first = link;
+}
+
 static inline void list_remove(List *list, Link *link)
 {
     *(list->first == link ? &list->first : &link->previous->next) = link->next;

@@ -1,6 +1,8 @@
 /* Starting the library's own threads, and interrupting them. */
 #include "base/thread.h"
 
+#include "base/clock.h"
+
 #include <sched.h>
 #include <signal.h>
 
@@ -39,6 +41,28 @@ const atomic_bool *thread_interruption(void)
 bool thread_is_interrupted(void)
 {
     return *thread_interruption();
+}
+
+bool thread_is_interrupted_for(int64_t grace)
+{
+    static _Thread_local int64_t since;
+    since = !thread_is_interrupted() ? 0 : since ? since : clock_now();
+    return since && clock_now() >= since + grace;
+}
+
+void thread_condition_init(pthread_cond_t *condition)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+bool thread_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t deadline)
+{
+    const struct timespec time = {deadline / MILLISECONDS(1000), deadline % MILLISECONDS(1000)};
+    return pthread_cond_timedwait(condition, lock, &time) == 0;
 }
 
 int thread_core_count(void)

@@ -1,20 +1,23 @@
 /* Versions of a texture's content. */
 #include "content/content.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/id.h"
+#include "base/slab.h"
 
 #include <stdlib.h>
 
+static Slab contents = SLAB_OF(Content);
+
 static Content *content_create(int32_t width, int32_t height)
 {
-    Content *content = calloc(1, sizeof *content);
+    Content *content = slab_allocate(&contents);
     if (!content)
         return NULL;
     atomic_init(&content->references, 1);
     content->id = id_next();
-    content->size = sizeof *content;
-    pthread_mutex_init(&content->expanding, NULL);
+    pthread_mutex_init(&content->lock, NULL);
     content->width = width;
     content->height = height;
     return content;
@@ -23,11 +26,9 @@ static Content *content_create(int32_t width, int32_t height)
 static void take_image(Content *content, const Image *image)
 {
     content->image = *image;
-    for (const ImageLevel *level = image->levels; level < image->levels + image->level_count; level++) {
-        content->size += image_level_size(image->format, level->bitmap.width, level->bitmap.height);
-        if (level->blocks && level->bitmap.pixels)
-            content->size += bitmap_area(&level->bitmap) * sizeof(Pixel);
-    }
+    for (int level = 0; level < image->level_count; level++)
+        content->size += image_storage(image, level).size;
+    content->loaded_size = content->size;
 }
 
 Content *content_from_image(Image *image)
@@ -60,30 +61,26 @@ void content_release(Content *content)
     if (!content || --content->references)
         return;
     image_finish(&content->image);
-    pthread_mutex_destroy(&content->expanding);
-    free(content);
+    content_drop_backup(content);
+    pthread_mutex_destroy(&content->lock);
+    slab_free(&contents, content);
 }
 
-const Bitmap *content_level(Content *content, int level)
+void content_touch(Content *content)
 {
-    const Bitmap *bitmap = &content->image.levels[level].bitmap;
-    if (content->image.format == IMAGE_PIXELS)
-        return bitmap;
-    pthread_mutex_lock(&content->expanding);
-    if (!bitmap->pixels && !image_expand(&content->image, level, NULL))
-        content->expanded_size += bitmap_area(bitmap) * sizeof(Pixel);
-    bool expanded = bitmap->pixels;
-    pthread_mutex_unlock(&content->expanding);
-    return expanded ? bitmap : NULL;
+    atomic_store_explicit(&content->used_at, clock_now(), memory_order_relaxed);
 }
 
-RelumeStatus content_copy_pixels(const Content *content, Bitmap *copy, RelumeError *error)
+RelumeStatus content_copy_pixels(Content *content, Bitmap *copy, RelumeError *error)
 {
+    RelumeStatus status = content_open(content, error);
+    if (status)
+        return status;
     if (!content_is_color(content))
-        return image_copy_level(&content->image, 0, copy, error);
-    RelumeStatus status = bitmap_init(copy, content->width, content->height, error);
-    if (!status)
+        status = image_copy_level(&content->image, 0, copy, error);
+    else if (!(status = bitmap_init(copy, content->width, content->height, error)))
         bitmap_fill(copy, content->color);
+    content_close(content);
     return status;
 }
 
@@ -93,22 +90,28 @@ RelumeStatus content_read(Content *content, int x, int y, const Bitmap *into, Re
         bitmap_fill(into, content->color);
         return RELUME_OK;
     }
+    RelumeStatus status = content_open(content, error);
+    if (status)
+        return status;
+    content_touch(content);
     const Bitmap *whole = content_level(content, 0);
-    if (!whole)
-        return FAIL_MEMORY(error);
-    bitmap_copy(into, 0, 0, &(Bitmap){bitmap_at(whole, x, y), into->width, into->height, whole->stride});
-    return RELUME_OK;
+    if (whole)
+        bitmap_copy(into, 0, 0, &(Bitmap){bitmap_at(whole, x, y), into->width, into->height, whole->stride});
+    content_close(content);
+    return whole ? RELUME_OK : FAIL_MEMORY(error);
 }
 
 bool content_is_patchable(const Content *content)
 {
-    return content->references == 1 && !content_is_color(content) && content->image.format == IMAGE_PIXELS;
+    return content->references == 1 && content->loaded_size && content->image.format == IMAGE_PIXELS;
 }
 
 void content_patch(Content *content, int x, int y, const Bitmap *part)
 {
     const ImageLevel *levels = content->image.levels;
     PixelRect changed = pixel_rect(x, y, x + part->width, y + part->height);
+    content_drop_backup(content);
+    content_touch(content);
     content->patches[content->revision++ % CONTENT_PATCH_HISTORY] = changed;
     bitmap_copy(&levels[0].bitmap, x, y, part);
     for (int level = 1; level < content->image.level_count; level++)

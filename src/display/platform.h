@@ -19,8 +19,9 @@ enum {
 typedef struct {
     Output *output; /* NULL if frames stay in memory */
     RelumeSize size;
-    bool unconfigured; /* the compositor has yet to accept it, and until then nothing may be drawn */
-    unsigned events;   /* since the host last cleared them */
+    RelumeSize floating; /* what it returns to when the compositor leaves the size to it */
+    bool unconfigured;   /* the compositor has yet to accept it, and until then nothing may be drawn */
+    unsigned events;     /* since the host last cleared them */
     /* Since when it has waited for the compositor to ask for a frame, or 0. Drawing before then is wasted. */
     int64_t waiting_since;
 } Window;
@@ -44,8 +45,13 @@ struct Platform {
     const PlatformOps *ops;
     struct wl_display *compositor; /* for choosing a GPU that can present to it */
     bool disconnected;
+    bool is_lent; /* a driver call that is stuck may still use the connection, which is then never freed */
 };
 
 RelumeStatus headless_connect(Platform **platform, RelumeError *error);
 
+/* Opens the socket. The platform is of use once wayland_greet says so. */
 RelumeStatus wayland_connect(const char *name, Platform **platform, RelumeError *error);
+
+/* Waits for the compositor's first answer until the deadline. With no error and no answer, call it again. */
+RelumeStatus wayland_greet(Platform *platform, const char *name, int64_t deadline, bool *answered, RelumeError *error);

@@ -2,6 +2,7 @@
 #include "host/backlog.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
 
 #define LIMIT ((size_t)64 << 20)
 #define FREE_CALLS 2 /* one that is under way, and the next */
@@ -9,11 +10,7 @@
 
 void backlog_init(Backlog *backlog)
 {
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&backlog->shrunk, &attributes);
-    pthread_condattr_destroy(&attributes);
+    thread_condition_init(&backlog->shrunk);
     pthread_mutex_init(&backlog->lock, NULL);
     backlog->bytes = 0;
     backlog->queued = (Map){0};
@@ -34,11 +31,10 @@ static bool must_wait(const Backlog *backlog, uint64_t target)
 
 void backlog_add(Backlog *backlog, uint64_t target, size_t bytes)
 {
-    int64_t end = clock_now() + LONGEST_WAIT;
-    const struct timespec deadline = {end / MILLISECONDS(1000), end % MILLISECONDS(1000)};
+    int64_t deadline = clock_now() + LONGEST_WAIT;
     pthread_mutex_lock(&backlog->lock);
     while (must_wait(backlog, target))
-        if (pthread_cond_timedwait(&backlog->shrunk, &backlog->lock, &deadline) != 0)
+        if (!thread_wait_until(&backlog->shrunk, &backlog->lock, deadline))
             break;
     backlog->bytes += bytes;
     MapEntry *entry = map_find(&backlog->queued, target);

@@ -54,6 +54,14 @@ bool binding_changed_since(const Binding *binding, uint64_t changes)
     return false;
 }
 
+bool binding_is_restoring(const Binding *binding)
+{
+    for (size_t i = 0; binding && i < binding->count; i++)
+        if (binding->textures[i]->restorer)
+            return true;
+    return false;
+}
+
 const BoundTexture *binding_contents(Binding *binding)
 {
     for (size_t i = 0; binding && i < binding->count; i++)

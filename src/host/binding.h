@@ -22,6 +22,9 @@ void binding_release(Binding *binding);
 /* Whether one of its textures has changed since their usage counted `changes`. */
 bool binding_changed_since(const Binding *binding, uint64_t changes);
 
+/* Whether the application has yet to supply one of its textures. */
+bool binding_is_restoring(const Binding *binding);
+
 /* The content that its textures have now. The array is its own, and valid until the next such call. */
 const BoundTexture *binding_contents(Binding *binding);
 

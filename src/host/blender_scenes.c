@@ -73,6 +73,7 @@ static void arrive_update(Call *call)
         call_finish(call);
         return;
     }
+    textures_fetch_for(surface_of(call->object), update->binding);
     make_room(&blender->render.claims);
     binding_release(blender->render.latest);
     blender->render.latest = binding_retain(update->binding);
@@ -97,8 +98,10 @@ static void export_pixels(Call *call)
 
 static void read_shown(Call *call)
 {
-    if (!surface_read(surface_of(call->object), &((SceneCall *)call)->bitmap, &call->result.error))
-        call_start_job(call, call->host->workers, export_pixels);
+    surface_read(surface_of(call->object), &((SceneCall *)call)->bitmap, &call->result.error);
+    if (call_must_retry(call, read_shown))
+        return;
+    call_start_job(call, call->host->workers, export_pixels);
     call_release_claims(call);
     call_then(call, call_finish);
 }
@@ -133,6 +136,8 @@ static void capture_shown(Call *call)
 {
     SceneCall *own = (SceneCall *)call;
     RelumeSurface *surface = surface_of(call->object);
+    if (own->binding && !textures_reclaim(call, own->binding->textures, own->binding->count, capture_shown))
+        return;
     surface_refresh(surface);
     RelumeSize size = own->critical->size = surface->render.size;
     own->picture = picture_create(binding_scene(own->binding), binding_contents(own->binding), size.width, size.height);

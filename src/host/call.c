@@ -57,17 +57,35 @@ static void send_back(Call *call)
     if (call->type->clean_up)
         call->type->clean_up(call);
     call->message.handle = deliver;
-    host_post(call->host, &call->message);
+    if (call->type->is_internal)
+        free(call);
+    else
+        host_post(call->host, &call->message);
+}
+
+static void attach(Call *call)
+{
+    list_append(&call->host->render.calls, &call->link);
+    call->attached = !call->type->is_close;
+    for (RelumeObject *object = call->object; call->attached && object; object = object->parent)
+        object->render.busy++;
+}
+
+Call *call_spawn(const CallType *type, RelumeObject *display)
+{
+    Call *call = display->host->interrupted ? NULL : calloc(1, type->size);
+    if (call) {
+        *call = (Call){.type = type, .host = display->host, .object = display, .claims = &call->one_claim};
+        attach(call);
+    }
+    return call;
 }
 
 static void arrive(Message *message)
 {
     Call *call = CONTAINER_OF(message, Call, message);
     RelumeHost *host = call->host;
-    list_append(&host->render.calls, &call->link);
-    call->attached = !call->type->is_close;
-    for (RelumeObject *object = call->object; call->attached && object; object = object->parent)
-        object->render.busy++;
+    attach(call);
     if (host->interrupted && !call->type->is_close && !call->type->tidies) {
         fail_closed(call);
         call_finish(call);
@@ -178,15 +196,17 @@ void call_then(Call *call, CallStep *next)
     unblock(call);
 }
 
-void call_run_ready(RelumeHost *host)
+bool call_run_ready(RelumeHost *host)
 {
+    bool any = host->render.ready.first;
     while (host->render.ready.first) {
-        Call *call = CONTAINER_OF(host->render.ready.first, Call, waiting);
+        Call *call = CONTAINER_OF(list_shift(&host->render.ready), Call, waiting);
         CallStep *step = call_failed(call) ? call_finish : call->next;
-        unpark(call);
+        call->list = NULL;
         call->next = NULL;
         step(call);
     }
+    return any;
 }
 
 bool call_reserve_claims(Call *call, size_t count)
@@ -223,6 +243,26 @@ void call_claim(Call *call, List *line, ClaimMode mode)
     call->blockers++;
     list_append(line, &claim->link);
     grant_from(claim);
+}
+
+void call_claim_first(Call *call, List *line)
+{
+    for (Claim *claim = claim_at(line->first); claim && claim->granted; claim = claim_at(claim->link.next)) {
+        claim->granted = false;
+        claim->call->blockers++;
+        unpark(claim->call);
+    }
+    Claim *claim = &call->claims[call->claim_count++];
+    *claim = (Claim){.line = line, .call = call, .mode = CLAIM_ALONE, .granted = true};
+    list_prepend(line, &claim->link);
+}
+
+bool call_must_retry(Call *call, CallStep *again)
+{
+    bool must = call_failed(call) || call->blockers;
+    if (must)
+        call_then(call, again);
+    return must;
 }
 
 void call_release_claims(Call *call)
@@ -277,6 +317,8 @@ void call_detach(Call *call)
     for (RelumeObject *object = call->object; call->attached && object; object = object->parent)
         object->render.busy--;
     call->attached = false;
+    if (call->type->is_internal)
+        call->object = NULL; /* it has no reference */
 }
 
 void call_finish(Call *call)
@@ -285,10 +327,10 @@ void call_finish(Call *call)
     call_release_claims(call);
     if (call->claims != &call->one_claim)
         free(call->claims);
-    call_detach(call);
-    list_remove(&call->host->render.calls, &call->link);
     if (call->backlog)
         backlog_remove(&call->host->backlog, backlog_target(call), call->type->size + call->backlog);
+    call_detach(call);
+    list_remove(&call->host->render.calls, &call->link);
     send_back(call);
 }
 

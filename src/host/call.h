@@ -24,6 +24,7 @@ typedef struct {
     bool cancellable; /* a close does not wait for it */
     bool tidies;      /* it arrives even if a dispose is on its way, so that what it ends is not taken for a leak */
     bool is_close;
+    bool is_internal; /* the render thread makes it, with call_spawn, and nobody hears its result */
 } CallType;
 
 typedef enum {
@@ -111,10 +112,22 @@ void call_deliver_pixels(Call *call);
 
 /* The rest is for the render thread. */
 
+/* A call of the render thread's own, which takes its first step as an arrived one would. NULL if it cannot be made. */
+Call *call_spawn(const CallType *type, RelumeObject *display);
+
 /* Makes room for claims beyond the first, before any is made. */
 bool call_reserve_claims(Call *call, size_t count);
 void call_claim(Call *call, List *line, ClaimMode mode);
 void call_release_claims(Call *call);
+
+/*
+ * Has the resource alone at once. Those that had it must wait again, before their next step, and so must a step that is
+ * running: see call_must_retry. No job of theirs may be using it.
+ */
+void call_claim_first(Call *call, List *line);
+
+/* If the call has failed, or has lost a claim during this step, it arranges for its end or for `again`. */
+bool call_must_retry(Call *call, CallStep *again);
 
 /* Runs `work` on a worker. It may set the result; if it sets an error, that finishes the call when its turn comes. */
 void call_start_job(Call *call, Pool *pool, CallStep *work);
@@ -131,8 +144,8 @@ void call_finish(Call *call);
 /* Lets the call's objects close without it. */
 void call_detach(Call *call);
 
-/* Runs the steps that are ready. */
-void call_run_ready(RelumeHost *host);
+/* Runs the steps that are ready. True if there were any. */
+bool call_run_ready(RelumeHost *host);
 
 /* These end calls with RELUME_ERR_CLOSED: at once, or when a job that has started is over. */
 void call_cancel_where_closing(RelumeHost *host);

@@ -1,4 +1,4 @@
-/* Connecting a display, keeping it going and closing it. */
+/* Opening a display, keeping it going and closing it. */
 #include "host/display.h"
 
 #include "base/clock.h"
@@ -6,30 +6,27 @@
 #include "host/surface.h"
 #include "host/trace.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
-
-typedef struct {
-    Call call;
-    char *name;
-    RelumeConnectOptions options;
-} ConnectCall;
 
 static void forget_content(Usage *usage, const Content *content)
 {
-    Backend *backend = CONTAINER_OF(usage, RelumeDisplay, render.usage)->render.context.backend;
-    if (backend->ops->forget)
-        backend->ops->forget(backend, content);
+    RelumeDisplay *display = CONTAINER_OF(usage, RelumeDisplay, render.usage);
+    Backend *backend = display->render.context.backend;
+    upkeep_note_gone(display, content);
+    if (backend->cache)
+        backend->cache->forget(backend, content);
 }
 
 static void close_display(RelumeObject *object)
 {
     RelumeDisplay *display = (RelumeDisplay *)object;
-    context_finish(&display->render.context);
+    dialer_finish(&display->render.dialer);
+    if (!context_finish(&display->render.context))
+        display->render.platform->is_lent = true;
     plan_finish(&display->render.plan);
     map_finish(&display->render.usage.counts);
-    if (display->render.platform)
-        display->render.platform->ops->destroy(display->render.platform);
+    display->render.platform->ops->destroy(display->render.platform);
 }
 
 static void note_backend(RelumeDisplay *display, RelumeBackend backend, const char *device)
@@ -42,8 +39,10 @@ static size_t measure_display(RelumeObject *object, Trace *trace)
 {
     const RelumeDisplay *display = (RelumeDisplay *)object;
     Backend *backend = display->render.context.backend;
-    if (backend->ops->measure)
-        trace->report.device_bytes += backend->ops->measure(backend);
+    if (backend->cache) {
+        backend->cache->trim(backend);
+        trace->report.device_bytes += backend->cache->allocated(backend);
+    }
     return display->render.plan.items.capacity * sizeof(Item);
 }
 
@@ -60,83 +59,44 @@ static void note_signal(RelumeObject *object, const RelumeSignal *signal)
         note_backend((RelumeDisplay *)object, signal->value.context.backend, signal->value.context.device);
 }
 
-static const ObjectType display_type = {
+const ObjectType display_type = {
     .name = "display",
     .kind = "display",
     .size = sizeof(RelumeDisplay),
-    .signals =
-        1U << RELUME_SIGNAL_CONTEXT_LOST | 1U << RELUME_SIGNAL_CONTEXT_CREATED | 1U << RELUME_SIGNAL_DISCONNECTED,
+    .signals = 1U << RELUME_SIGNAL_CONTEXT_LOST | 1U << RELUME_SIGNAL_CONTEXT_CREATED |
+               1U << RELUME_SIGNAL_DISCONNECTED | 1U << RELUME_SIGNAL_RECONNECTED,
     .close = close_display,
     .measure = measure_display,
     .closing = collect_critical,
     .note = note_signal,
 };
 
-static RelumeStatus open_display(RelumeDisplay *display, const ConnectCall *connect, RelumeError *error)
+RelumeStatus display_open(RelumeDisplay *display, Platform *platform, const RelumeConnectOptions *options,
+                          RelumeError *error)
 {
     RelumeHost *host = display->object.host;
     size_t polled = 2;
     LIST_EACH(link, &host->render.displays)
         polled++;
-    if (!ARRAY_RESERVE(&host->render.polled, polled))
-        return FAIL_MEMORY(error);
-    Platform **platform = &display->render.platform;
-    RelumeStatus status = strcmp(connect->name, "headless") == 0 ? headless_connect(platform, error)
-                                                                 : wayland_connect(connect->name, platform, error);
-    return status ? status
-                  : context_init(&display->render.context, &connect->options, (*platform)->compositor, host->workers,
-                                 error);
-}
-
-static void run_connect(Call *call)
-{
-    RelumeDisplay *display = (RelumeDisplay *)call->created;
-    if (open_display(display, (ConnectCall *)call, &call->result.error)) {
+    display->render.platform = platform;
+    RelumeStatus status =
+        ARRAY_RESERVE(&host->render.polled, polled)
+            ? context_init(&display->render.context, options, platform->compositor, host->workers, error)
+            : FAIL_MEMORY(error);
+    if (status) {
         close_display(&display->object);
-    } else {
-        const Backend *backend = display->render.context.backend;
-        note_backend(display, backend->kind, backend->device);
-        display->render.usage.unused = forget_content;
-        display->render.painters = (Crew){call->host->painters, ((ConnectCall *)call)->options.threads};
-        display->render.alive_at = clock_now();
-        object_open(&display->object);
-        call->result.value.display = display;
-    }
-    call_finish(call);
-}
-
-static void clean_up_connect(Call *call)
-{
-    free(((ConnectCall *)call)->name);
-}
-
-static RelumeStatus check_connect(ConnectCall *connect, const char *name, RelumeError *error)
-{
-    RelumeConnectOptions *options = &connect->options;
-    if ((unsigned)options->backend > RELUME_BACKEND_CPU)
-        return FAIL_ARGUMENT(error, "the back end must be one of the RELUME_BACKEND values");
-    if (options->threads < 0)
-        return FAIL_ARGUMENT(error, "the number of threads must be positive, not %d", options->threads);
-    int cores = connect->call.host->cores;
-    options->threads = options->threads ? MIN(options->threads, cores) : cores;
-    if (!name)
-        name = getenv("WAYLAND_DISPLAY");
-    connect->name = strdup(name && *name ? name : "wayland-0");
-    return connect->name ? RELUME_OK : FAIL_MEMORY(error);
-}
-
-RelumeStatus relume_host_connect(RelumeHost *host, const char *name, const RelumeConnectOptions *options,
-                                 RelumeCompletion done)
-{
-    static const CallType type = {.size = sizeof(ConnectCall), .arrive = run_connect, .clean_up = clean_up_connect};
-    Call *call;
-    RelumeStatus status = call_create_on_host(&type, host, done, &call);
-    if (status)
         return status;
-    ((ConnectCall *)call)->options = options ? *options : (RelumeConnectOptions){0};
-    check_connect((ConnectCall *)call, name, &call->result.error);
-    call_create_object(call, &display_type, ((ConnectCall *)call)->name);
-    return call_submit(call);
+    }
+    const Backend *backend = display->render.context.backend;
+    note_backend(display, backend->kind, backend->device);
+    display->render.usage.unused = forget_content;
+    display->render.painters = (Crew){host->painters, options->threads};
+    display->render.upkeep = (Upkeep){.recovery_memory = options->recovery_memory, .due_at = NEVER};
+    display->render.alive_at = display->render.connected_at = clock_now();
+    display->health.last_recovery_ms = NAN;
+    health_publish(display);
+    object_open(&display->object);
+    return RELUME_OK;
 }
 
 RelumeBackend relume_display_backend(const RelumeDisplay *display)
@@ -156,24 +116,28 @@ static bool has_untold_disconnection(const RelumeDisplay *display)
 
 int64_t display_tick(RelumeDisplay *display)
 {
-    if (has_untold_disconnection(display)) {
-        display->render.disconnected = true;
-        object_emit(&display->object, (RelumeSignal){.kind = RELUME_SIGNAL_DISCONNECTED});
-    }
+    int64_t deadline = display_watch_compositor(display);
     Context *context = &display->render.context;
-    int failures = context->failures;
-    int64_t alive_at = display->render.alive_at;
     LIST_EACH(link, &display->render.surfaces)
         surface_draw_if_due(surface_at(link));
-    if (context->backend != context->cpu && context->failures == failures && display->render.alive_at != alive_at)
+    /* A device has proved itself once it has drawn in a turn of the loop that had no loss. */
+    if (context->backend->cache && display->render.losses == display->render.losses_seen && display->render.has_drawn)
         context->failures = 0;
 
     /* Drawing comes first for all of them, because a loss in one surface repaints the others. */
-    int64_t deadline = display_watch_gpu(display);
+    int64_t gpu_at = display_watch_gpu(display);
+    uint64_t losses = display->render.losses;
+    int64_t upkeep_at = upkeep_tick(display), restorers_at = display_watch_restorers(display);
+    deadline = display->render.losses == losses ? MIN(MIN(deadline, gpu_at), MIN(upkeep_at, restorers_at)) : 0;
+    display->render.losses_seen = display->render.losses;
+    display->render.has_drawn = false;
+    int64_t tidy_at = context_tidy(context);
+    deadline = MIN(deadline, tidy_at);
     LIST_EACH(link, &display->render.surfaces) {
         int64_t due = surface_settle(surface_at(link));
         deadline = MIN(deadline, due);
     }
+    health_publish(display);
     return deadline;
 }
 

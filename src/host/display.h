@@ -2,11 +2,12 @@
 #pragma once
 
 #include "backend/cpu/bands.h"
-#include "display/platform.h"
+#include "display/dialer.h"
 #include "host/context.h"
 #include "host/critical.h"
+#include "host/health.h"
 #include "host/object.h"
-#include "texture/usage.h"
+#include "host/upkeep.h"
 
 struct RelumeDisplay {
     RelumeObject object;
@@ -18,6 +19,8 @@ struct RelumeDisplay {
         Keeper keeper;
     } app;
 
+    RelumeDisplayStats health;
+
     struct {
         Platform *platform;
         Context context;
@@ -25,9 +28,16 @@ struct RelumeDisplay {
         Usage usage;
         Crew painters; /* that draw into its textures */
         List surfaces;
-        List rehearsals;   /* loseContext calls that wait for the GPU */
-        int64_t alive_at;  /* when the device last did some work */
+        List rehearsals;  /* loseContext calls that wait for the GPU */
+        int64_t alive_at; /* when the device last did some work */
+        bool has_drawn;   /* on the device, since the last tick */
+        uint64_t losses, losses_seen;
+        Upkeep upkeep;
+        List restorers;    /* the calls that wait for the application to supply a texture, the oldest first */
+        size_t restoring;  /* how many textures have such a call, in that list or still in their line */
         bool disconnected; /* and the application has been told */
+        Dialer dialer;
+        int64_t connected_at;
     } render;
 };
 
@@ -37,6 +47,12 @@ static inline RelumeDisplay *display_at(Link *link)
 {
     return (RelumeDisplay *)object_at(link);
 }
+
+extern const ObjectType display_type;
+
+/* Takes over the platform. After a failure the display has been closed again. */
+RelumeStatus display_open(RelumeDisplay *display, Platform *platform, const RelumeConnectOptions *options,
+                          RelumeError *error);
 
 /* Draws and signals what is due. Returns when that will next be. */
 int64_t display_tick(RelumeDisplay *display);
@@ -50,3 +66,14 @@ void display_recover(RelumeDisplay *display, const RelumeError *cause);
 
 /* In recovery.c: returns to the GPU and probes an idle one. Gives when it next needs to. */
 int64_t display_watch_gpu(RelumeDisplay *display);
+
+/* In reconnect.c: tells of a compositor that has gone, and rebuilds the windows on the next. Gives when to look again.
+ */
+int64_t display_watch_compositor(RelumeDisplay *display);
+
+/* In textures_restore.c: what a loss does to textures with no backup, and the end of the wait for the application. */
+void display_lose_textures(RelumeDisplay *display);
+int64_t display_watch_restorers(RelumeDisplay *display);
+
+/* In loading.c: decodes, on all its threads, what the executor lacks for the display's plan. */
+DrawResult display_load_plan(RelumeDisplay *display, Backend *backend, RelumeError *error);

@@ -21,6 +21,8 @@ static void destroy(RelumeHost *host)
     object_free_all(host);
     pool_destroy(host->large_decoders);
     pool_destroy(host->small_decoders);
+    pool_destroy(host->keeper);
+    pthread_mutex_destroy(&host->health_lock);
     pool_destroy(host->painters);
     pool_destroy(host->workers);
     backlog_finish(&host->backlog);
@@ -44,12 +46,15 @@ RelumeHost *relume_host_create(const RelumeHostOptions *options, RelumeError *er
     host->painters = pool_create("relume-painter", host->cores * DRAWS_AT_ONCE);
     host->small_decoders = pool_create("relume-decoder", host->cores);
     host->large_decoders = pool_create("relume-decoder", host->cores + SPARE_DECODERS);
+    host->keeper = pool_create("relume-keeper", 1);
+    pthread_mutex_init(&host->health_lock, NULL);
     host->reports_leaks = leaks_are_wanted();
     backlog_init(&host->backlog);
     host->stop.handle = render_thread_stop;
     bool has_inbox = mailbox_init(&host->inbox), has_outbox = mailbox_init(&host->outbox);
-    if (has_inbox && has_outbox && host->workers && host->painters && host->small_decoders && host->large_decoders &&
-        ARRAY_RESERVE(&host->render.polled, 1) && thread_start(&host->thread, "relume-render", render_thread_run, host))
+    if (has_inbox && has_outbox && host->workers && host->painters && host->keeper && host->small_decoders &&
+        host->large_decoders && ARRAY_RESERVE(&host->render.polled, 1) &&
+        thread_start(&host->thread, "relume-render", render_thread_run, host))
         return host;
     error_set(error, RELUME_ERR_OUT_OF_MEMORY,
               "cannot start the render thread: no memory, threads or descriptors left");
@@ -101,6 +106,12 @@ void relume_host_dispose(RelumeHost *host)
     relume_host_collect_critical(host);
     deliver(host, is_first ? SIZE_MAX : 0);
     host_leave(host);
+}
+
+void relume_host_set_handle_lost_context(RelumeHost *host, bool keeps_backups)
+{
+    if (host)
+        host->app.drops_backups = !keeps_backups;
 }
 
 int relume_host_fd(const RelumeHost *host)

@@ -17,6 +17,9 @@ struct RelumeHost {
     Backlog backlog;
     /* Apart, so that photographs or a long drawing hold up neither a frame, nor a change of pixels, nor an icon. */
     Pool *workers, *painters, *small_decoders, *large_decoders;
+    Pool *keeper; /* one thread, that packs and spills backups */
+    pthread_mutex_t health_lock;
+    _Atomic int64_t busy_since; /* when the render thread began its turn, or 0 while it sleeps */
     int cores;
     bool reports_leaks;
     pthread_t thread;
@@ -28,6 +31,7 @@ struct RelumeHost {
         List keepers; /* of the displays that may have critical pictures */
         Map unheard;  /* descriptors whose calls a dispose has failed, so that the application never had them */
         uint64_t last_slot, last_serial;
+        bool drops_backups;
         int depth; /* of the calls that deliver, which may nest */
         bool disposed;
     } app;
@@ -38,7 +42,7 @@ struct RelumeHost {
         List ready;                  /* those of them that can take their next step */
         List closers;                /* close calls that wait for earlier calls */
         ARRAY(struct pollfd) polled; /* the inbox, then each display */
-        int64_t awake_at;            /* when this turn of its loop began */
+        List connecting;             /* connect calls that wait for a compositor */
         bool stopping;
     } render;
 };
@@ -52,6 +56,9 @@ void host_post(RelumeHost *host, Message *message);
 
 /* For a call that is never queued. A result given to relume_into is settled, so that nobody awaits it for ever. */
 void host_refuse(RelumeCompletion done, RelumeStatus status, const char *message);
+
+/* In connect.c: tries again for the connect calls that wait. Returns when to do so next. */
+int64_t connect_tick(RelumeHost *host);
 
 /* In render_thread.c. */
 void *render_thread_run(void *argument);

@@ -78,5 +78,6 @@ void object_open(RelumeObject *object);
 void object_close(RelumeObject *object);
 void object_emit(RelumeObject *object, RelumeSignal signal);
 
-/* Closes the objects whose earlier calls have finished. True if there were any. */
+/* Closes the objects whose earlier calls have finished. Then runs the steps that are ready. True if either did
+ * anything. */
 bool object_run_closers(RelumeHost *host);

@@ -3,9 +3,6 @@
 
 #include "base/clock.h"
 
-/* Wayland does not say that a window is hidden; it just stops asking for frames. */
-#define HIDDEN_AFTER MILLISECONDS(500)
-
 static void finish_update(RelumeSurface *surface, bool dropped)
 {
     Call *call = CONTAINER_OF(surface->render.updates.first, Call, waiting);
@@ -40,7 +37,7 @@ static void emit_frame(RelumeSurface *surface)
     surface->render.frame_wanted = surface->render.animating = false;
     surface->render.frame_at = 0;
     object_emit(&surface->object,
-                (RelumeSignal){.kind = RELUME_SIGNAL_FRAME, .value.time_ms = (double)clock_now() / 1e6});
+                (RelumeSignal){.kind = RELUME_SIGNAL_FRAME, .value.time_ms = clock_in_ms(clock_now())});
 }
 
 void surface_draw_if_due(RelumeSurface *surface)
@@ -53,6 +50,10 @@ void surface_draw_if_due(RelumeSurface *surface)
         surface->render.dirty = surface->render.has_picture;
     if (events & WINDOW_CLOSE_REQUESTED)
         object_emit(&surface->object, (RelumeSignal){.kind = RELUME_SIGNAL_CLOSE_REQUESTED});
+    if (events & WINDOW_FRAME_DONE && surface->render.awaits_present) {
+        surface->render.awaits_present = false;
+        health_note_present(surface);
+    }
     if (events & WINDOW_FRAME_DONE && surface->render.frame_wanted)
         emit_frame(surface);
     if (surface->render.dirty && !window->waiting_since && clock_now() >= surface->render.retry_at)

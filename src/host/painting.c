@@ -2,6 +2,7 @@
 #include "host/surface.h"
 
 #include "base/clock.h"
+#include "base/id.h"
 #include "base/thread.h"
 
 #include <stdlib.h>
@@ -10,17 +11,20 @@
 #define MAX_STALE_TARGETS 3
 #define BUSY_RETRY MILLISECONDS(4)
 
-static Backend *backend_of(const RelumeSurface *surface)
+/* After the device has had no room for a frame, the wait before the next try doubles from 250 ms to 16 s. */
+#define FIRST_GPU_RETRY MILLISECONDS(250)
+#define MAX_DOUBLINGS 6
+
+static void destroy_target(Target **target)
 {
-    return surface->render.display->render.context.backend;
+    if (*target)
+        (*target)->executor->ops->destroy_target((*target)->executor, *target);
+    *target = NULL;
 }
 
 void surface_drop_target(RelumeSurface *surface)
 {
-    Backend *backend = backend_of(surface);
-    if (surface->render.target)
-        backend->ops->destroy_target(backend, surface->render.target);
-    surface->render.target = NULL;
+    destroy_target(&surface->render.target);
     surface->render.dirty = surface->render.has_picture;
 }
 
@@ -39,26 +43,70 @@ void surface_refresh(RelumeSurface *surface)
     surface->render.changes_seen = changes;
 }
 
-/* Draws the shown scene into `*target`, which it first makes or remakes if it must. */
+/* Draws the display's plan into `*target`, which it first makes or remakes if it must. */
+static DrawResult draw_with(RelumeDisplay *display, Backend *backend, Target **target, Output *output,
+                            RelumeError *error)
+{
+    const Plan *plan = &display->render.plan;
+    if (*target &&
+        ((*target)->executor != backend || (*target)->width != plan->width || (*target)->height != plan->height))
+        destroy_target(target);
+    DrawResult result = display_load_plan(display, backend, error);
+    if (result == DRAW_DONE && !*target)
+        result =
+            backend->ops->create_target(backend, &(Target){plan->width, plan->height, output, backend}, target, error);
+    return result == DRAW_DONE ? backend->ops->draw(backend, *target, plan, error) : result;
+}
+
+static void put_off_gpu(RelumeSurface *surface)
+{
+    surface->render.gpu_retry_at = clock_now() + (FIRST_GPU_RETRY << surface->render.gpu_refusals);
+    surface->render.gpu_refusals = MIN(surface->render.gpu_refusals + 1, MAX_DOUBLINGS);
+}
+
+/* Draws the shown scene. The CPU takes a frame that the device has no room for. */
 static DrawResult draw_into(RelumeSurface *surface, Target **target, Output *output, RelumeError *error)
 {
     RelumeDisplay *display = surface->render.display;
-    Backend *backend = backend_of(surface);
-    Plan *plan = &display->render.plan;
-    if (binding_plan(surface->render.shown, surface->render.size, plan, error))
+    Context *context = &display->render.context;
+    Backend *gpu = context->backend;
+    if (binding_plan(surface->render.shown, surface->render.size, &display->render.plan, error))
         return DRAW_FAILED;
-    if (*target && ((*target)->width != plan->width || (*target)->height != plan->height)) {
-        backend->ops->destroy_target(backend, *target);
-        *target = NULL;
+    if (gpu->cache && clock_now() >= surface->render.gpu_retry_at && gpu->cache->may_fit(gpu, &display->render.plan)) {
+        DrawResult result = draw_with(display, gpu, target, output, error);
+        if (result == DRAW_FULL && context_free_dead(context))
+            result = draw_with(display, gpu, target, output, error);
+        if (result == DRAW_DONE) {
+            display->render.alive_at = clock_now();
+            display->render.has_drawn = true;
+            surface->render.gpu_refusals = 0;
+        }
+        if (result != DRAW_FULL)
+            return result;
+        put_off_gpu(surface);
     }
-    DrawResult result = DRAW_DONE;
-    if (!*target)
-        result = backend->ops->create_target(backend, &(Target){plan->width, plan->height, output}, target, error);
-    if (result == DRAW_DONE)
-        result = backend->ops->draw(backend, *target, plan, error);
-    if (result == DRAW_DONE)
-        display->render.alive_at = clock_now();
-    return result;
+    return draw_with(display, context->cpu, target, output, error);
+}
+
+/* Tells upkeep and the watchdog of the frame that was just drawn. */
+static void note_frame(RelumeSurface *surface, int64_t begun_at)
+{
+    RelumeDisplay *display = surface->render.display;
+    const Plan *plan = &display->render.plan;
+    const Backend *backend = surface->render.target->executor;
+    uint64_t id = surface->render.frame_id = id_next(), hash = backend->kind;
+    for (size_t i = 0; i < plan->images.count; i++) {
+        atomic_store_explicit(&plan->images.items[i].content->drawn_in, id, memory_order_relaxed);
+        hash += plan->images.items[i].key * plan->images.items[i].key;
+    }
+    if (hash != surface->render.images_hash)
+        upkeep_note(display, 0);
+    surface->render.images_hash = hash;
+    surface->render.is_drawn_by_cpu = !backend->cache;
+    health_note_frame(surface, backend->kind, clock_now() - begun_at);
+    surface->render.awaits_present = surface->render.window->output;
+    if (!surface->render.awaits_present)
+        health_note_present(surface);
 }
 
 bool surface_restore(RelumeSurface *surface, RelumeError *cause)
@@ -69,7 +117,12 @@ bool surface_restore(RelumeSurface *surface, RelumeError *cause)
         surface_refresh(surface);
         if (!surface->render.dirty || platform->disconnected || window->unconfigured || thread_is_interrupted())
             return true;
-        DrawResult result = draw_into(surface, &surface->render.target, window->output, cause);
+        /* A window keeps its last frame for as long as the application is given to supply a texture. */
+        bool is_whole = !surface->render.display->render.restoring || !binding_is_restoring(surface->render.shown);
+        int64_t begun_at = clock_now();
+        DrawResult result = is_whole ? draw_into(surface, &surface->render.target, window->output, cause) : DRAW_BUSY;
+        if (result == DRAW_DONE)
+            note_frame(surface, begun_at);
         if (result == DRAW_LOST)
             return false;
         if (result == DRAW_BUSY) {
@@ -112,14 +165,13 @@ static DrawResult try_read(RelumeSurface *surface, Bitmap *bitmap, RelumeError *
     if (bitmap_init(bitmap, surface->render.size.width, surface->render.size.height, error))
         return DRAW_FAILED;
 
-    Backend *backend = backend_of(surface);
     Target *own = surface->render.target, *temporary = NULL;
-    bool has_frame = own && !own->output && !surface->render.failure.code;
+    bool has_frame = own && !own->output && !surface->render.dirty && !surface->render.failure.code;
     DrawResult result = has_frame ? DRAW_DONE : draw_into(surface, &temporary, NULL, error);
+    Target *drawn = has_frame ? own : temporary;
     if (result == DRAW_DONE)
-        result = backend->ops->read(backend, has_frame ? own : temporary, bitmap, error);
-    if (temporary)
-        backend->ops->destroy_target(backend, temporary);
+        result = drawn->executor->ops->read(drawn->executor, drawn, bitmap, error);
+    destroy_target(&temporary);
     return result;
 }
 
@@ -127,7 +179,13 @@ RelumeStatus surface_read(RelumeSurface *surface, Bitmap *bitmap, RelumeError *e
 {
     RelumeError cause;
     DrawResult result;
-    while ((result = try_read(surface, bitmap, &cause)) == DRAW_LOST)
-        display_recover(surface->render.display, &cause);
+    while ((result = try_read(surface, bitmap, &cause)) == DRAW_LOST || result == DRAW_FULL) {
+        if (result == DRAW_LOST) {
+            display_recover(surface->render.display, &cause);
+        } else {
+            put_off_gpu(surface);
+            surface_drop_target(surface);
+        }
+    }
     return result == DRAW_DONE ? RELUME_OK : FAIL(error, cause.code, "%s", cause.message);
 }

@@ -27,6 +27,10 @@ static bool repaint(RelumeDisplay *display, RelumeError *cause)
 static void announce(RelumeDisplay *display)
 {
     const Backend *backend = display->render.context.backend;
+    LIST_EACH(link, &display->render.usage.textures)
+        texture_at(link)->is_refused = false;
+    upkeep_note(display, 0);
+    health_publish(display);
     object_emit(&display->object, (RelumeSignal){.kind = RELUME_SIGNAL_CONTEXT_CREATED,
                                                  .value.context = {backend->kind, backend->device}});
 }
@@ -34,12 +38,17 @@ static void announce(RelumeDisplay *display)
 /* The ladder ends on the CPU, which cannot be lost, so this loop ends too. */
 static void recover(RelumeDisplay *display, RelumeError cause, bool faulty)
 {
+    int64_t found_at = clock_now();
     for (bool painted = false; !painted; faulty = true) {
+        display->render.losses++;
+        health_note_loss(display, cause.message);
         object_emit(&display->object,
                     (RelumeSignal){.kind = RELUME_SIGNAL_CONTEXT_LOST, .value.reason = cause.message});
         drop_targets(display);
         context_replace(&display->render.context, faulty);
+        display_lose_textures(display);
         painted = repaint(display, &cause);
+        health_note_recovery(display, clock_now() - found_at);
         announce(display);
     }
 }
@@ -86,15 +95,15 @@ int64_t display_watch_gpu(RelumeDisplay *display)
         return_to_gpu(display);
 
     Backend *backend = context->backend;
-    if (backend->ops->probe && clock_now() >= display->render.alive_at + PROBE_INTERVAL) {
+    if (backend->cache && clock_now() >= display->render.alive_at + PROBE_INTERVAL) {
         RelumeError cause;
-        if (backend->ops->probe(backend, &cause) == DRAW_LOST)
+        if (backend->cache->probe(backend, &cause) == DRAW_LOST)
             display_recover(display, &cause);
         else
             context->failures = 0;
         display->render.alive_at = clock_now();
     }
-    return context->backend->ops->probe ? display->render.alive_at + PROBE_INTERVAL : context->retry_at;
+    return context->backend->cache ? display->render.alive_at + PROBE_INTERVAL : context->retry_at;
 }
 
 static void rehearse(Call *call)

@@ -16,7 +16,7 @@ void render_thread_stop(Message *message)
 /* Only those that are there now, so that a flood of calls cannot keep frames from being drawn. */
 static void take_messages(RelumeHost *host)
 {
-    host->render.awake_at = clock_now();
+    host->busy_since = clock_now();
     for (size_t count = mailbox_count(&host->inbox); count > 0; count--) {
         Message *message = mailbox_take(&host->inbox);
         message->handle(message);
@@ -31,6 +31,7 @@ static void sleep_until(RelumeHost *host, int64_t deadline)
     LIST_EACH(link, &host->render.displays)
         if (!display_before_poll(display_at(link), &entries[count++]))
             deadline = 0;
+    host->busy_since = 0;
     poll(entries, count, clock_poll_timeout(deadline));
     count = 1;
     LIST_EACH(link, &host->render.displays)
@@ -59,7 +60,7 @@ void *render_thread_run(void *argument)
     RelumeHost *host = argument;
     thread_watch(&host->interrupted);
     for (take_messages(host); !host->render.stopping; take_messages(host)) {
-        int64_t deadline = NEVER;
+        int64_t deadline = connect_tick(host);
         LIST_EACH(link, &host->render.displays) {
             int64_t due = display_tick(display_at(link));
             deadline = MIN(deadline, due);

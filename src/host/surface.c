@@ -16,6 +16,7 @@ static void close_surface(RelumeObject *object)
 {
     RelumeSurface *surface = (RelumeSurface *)object;
     list_remove(&surface->render.display->render.surfaces, &surface->render.link);
+    upkeep_note(surface->render.display, 0);
     surface_drop_target(surface);
     binding_release(surface->render.shown);
     surface->render.display->render.platform->ops->destroy_window(surface->render.window);
@@ -53,6 +54,8 @@ static void run_create(Call *call)
     if (!platform->ops->create_window(platform, &((CreateCall *)call)->options, &surface->render.window,
                                       &call->result.error)) {
         surface->app.size = surface->render.size = surface->render.window->size;
+        surface->health = (SurfaceHealth){.backend = surface->render.display->render.context.backend->kind,
+                                          .presented_at = clock_now()};
         object_open(&surface->object);
         list_append(&surface->render.display->render.surfaces, &surface->render.link);
         call->result.value.surface = surface;

@@ -17,12 +17,22 @@ struct RelumeSurface {
         RelumeSize size;
     } app;
 
+    SurfaceHealth health;
+
     struct {
         RelumeDisplay *display;
         Link link; /* among its surfaces */
         Window *window;
-        RelumeSize size; /* as the application was last told */
-        Target *target;  /* made on the current executor when it is first needed */
+        Window *next_window;  /* on a new connection, until every surface has one */
+        RelumeSize size;      /* as the application was last told */
+        Target *target;       /* made when it is first needed, on the executor that draws the frame */
+        int64_t gpu_retry_at; /* the device had no room for a frame, so until then the CPU draws them */
+        int gpu_refusals;
+
+        /* Of its last frame. */
+        uint64_t frame_id, images_hash;
+        bool is_drawn_by_cpu;
+        bool awaits_present;
 
         Binding *shown;
         bool has_picture;      /* there has been a scene; before that the window is not on screen */

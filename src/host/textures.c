@@ -3,13 +3,27 @@
 
 #include "host/trace.h"
 
+#include <inttypes.h>
+
 static void emit_deleted(void *textures, RelumeTextureId id)
 {
     object_emit(textures, (RelumeSignal){.kind = RELUME_SIGNAL_TEXTURE_DELETED, .value.texture = id});
 }
 
+/* Nobody can be asked for a texture whose descriptor has ended, and a scene may still show it. */
+static void stop_asking(Texture *texture)
+{
+    if (texture->restore == FROM_APPLICATION && !upkeep_reclaim(texture_display(texture), texture, NULL))
+        texture_set_restore(texture, FROM_BACKUP, NULL);
+}
+
 static void close_textures(RelumeObject *object)
 {
+    const Map *textures = &((RelumeTextures *)object)->render.manager.textures;
+    /* If its parent is closing too, so are the scenes. */
+    for (size_t i = 0; !object->parent->render.closing && i < textures->capacity; i++)
+        if (textures->entries[i].key && ((Texture *)textures->entries[i].pointer)->references > 1)
+            stop_asking(textures->entries[i].pointer);
     manager_finish(&((RelumeTextures *)object)->render.manager, emit_deleted, object);
 }
 
@@ -34,15 +48,22 @@ static void list_textures(RelumeObject *object, Trace *trace)
     /* Oldest first, so that content counts for the original and not for its clones. */
     RelumeResource *listed = trace->resources.items + first;
     qsort(listed, count, sizeof *listed, compare_descriptors);
-    for (size_t i = 0; i < count; i++)
-        listed[i].bytes += trace_count_content(trace, ((Texture *)map_find(textures, listed[i].id)->pointer)->content);
+    bool has_gpu = ((RelumeTextures *)object)->render.display->render.context.backend->cache;
+    for (size_t i = 0; i < count; i++) {
+        const Texture *texture = map_find(textures, listed[i].id)->pointer;
+        /* What the CPU executor draws from is a backup only if the texture wants one and has no other. */
+        bool is_backup = has_gpu || (texture->restore == FROM_BACKUP && !content_has_backup(texture->content));
+        listed[i].bytes += trace_count_content(trace, texture->content, is_backup);
+        listed[i].bytes += texture->given ? trace_count_content(trace, texture->given, true) : 0;
+    }
 }
 
 const ObjectType textures_type = {
     .name = "texture manager",
     .kind = "texture-manager",
     .size = sizeof(RelumeTextures),
-    .signals = 1U << RELUME_SIGNAL_TEXTURE_DELETED,
+    .signals =
+        1U << RELUME_SIGNAL_TEXTURE_DELETED | 1U << RELUME_SIGNAL_TEXTURE_LOST | 1U << RELUME_SIGNAL_RESTORE_REQUESTED,
     .close = close_textures,
     .list = list_textures,
 };
@@ -103,12 +124,39 @@ Texture *texture_call_claim(Call *call, ClaimMode mode)
     return texture;
 }
 
-static RelumeStatus call_on_texture(const CallType *type, RelumeTextures *textures, RelumeTextureId id,
-                                    RelumeCompletion done)
+RelumeStatus texture_call_make(const CallType *type, RelumeTextures *textures, RelumeTextureId id,
+                               RelumeCompletion done)
 {
     Call *call;
     RelumeStatus status = texture_call_create(type, textures, id, done, &call);
     return status ? status : call_submit(call);
+}
+
+/* The result goes first, so that the application has a new descriptor before it could hear of its loss. */
+void texture_call_finish(Call *call, Texture *texture, size_t loaded)
+{
+    texture_retain(texture);
+    call_finish(call);
+    upkeep_shed(texture_display(texture), texture);
+    upkeep_note(texture_display(texture), content_is_stranded(texture->content) ? 0 : loaded);
+    texture_release(texture);
+}
+
+void texture_call_replace(Call *call)
+{
+    TextureCall *own = (TextureCall *)call;
+    size_t loaded = own->content->loaded_size;
+    content_touch(own->content);
+    texture_replace(own->texture, own->content);
+    own->content = NULL;
+    texture_call_finish(call, own->texture, loaded);
+}
+
+bool textures_reclaim(Call *call, Texture *const *textures, size_t count, CallStep *again)
+{
+    for (size_t i = 0; i < count && !call_failed(call); i++)
+        upkeep_reclaim(texture_display(textures[i]), textures[i], &call->result.error);
+    return !call_must_retry(call, again);
 }
 
 static void describe(Call *call)
@@ -127,7 +175,7 @@ RelumeStatus relume_textures_info(RelumeTextures *textures, RelumeTextureId id, 
 {
     static const CallType type = {
         .size = sizeof(TextureCall), .arrive = arrive_info, .clean_up = texture_call_clean_up};
-    return call_on_texture(&type, textures, id, done);
+    return texture_call_make(&type, textures, id, done);
 }
 
 static void export_current(Call *call)
@@ -141,8 +189,14 @@ static void export_current(Call *call)
 static void read_current(Call *call)
 {
     TextureCall *own = (TextureCall *)call;
+    if (!textures_reclaim(call, &own->texture, 1, read_current))
+        return;
+    if (own->texture->is_lost)
+        error_set(&call->result.error, RELUME_ERR_TEXTURE_LOST,
+                  "texture %" PRIu64 " had no backup, and was lost with the device; update it", call->id);
     own->current = content_retain(own->texture->content);
-    call_start_job(call, call->host->workers, export_current);
+    if (!call_failed(call))
+        call_start_job(call, call->host->workers, export_current);
     call_then(call, call_finish);
 }
 
@@ -158,7 +212,7 @@ RelumeStatus relume_textures_read_pixels(RelumeTextures *textures, RelumeTexture
                                   .arrive = arrive_read,
                                   .clean_up = texture_call_clean_up,
                                   .deliver = call_deliver_pixels};
-    return call_on_texture(&type, textures, id, done);
+    return texture_call_make(&type, textures, id, done);
 }
 
 /* The descriptor is gone even if the call was cancelled, so the application hears of it either way. */
@@ -170,6 +224,14 @@ static void clean_up_delete(Call *call)
     texture_call_clean_up(call);
 }
 
+static void finish_deleting(Call *call)
+{
+    Texture *texture = ((TextureCall *)call)->texture;
+    if (texture->references > 1)
+        stop_asking(texture);
+    call_finish(call);
+}
+
 /* The descriptor ends at this place in the call order. Earlier calls hold the texture itself. */
 static void arrive_delete(Call *call)
 {
@@ -177,12 +239,12 @@ static void arrive_delete(Call *call)
     if (!texture)
         return;
     manager_retire(&textures_of(call)->render.manager, texture);
-    call_then(call, call_finish);
+    call_then(call, finish_deleting);
 }
 
 RelumeStatus relume_textures_delete(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done)
 {
     static const CallType type = {
         .size = sizeof(TextureCall), .arrive = arrive_delete, .clean_up = clean_up_delete, .tidies = true};
-    return call_on_texture(&type, textures, id, done);
+    return texture_call_make(&type, textures, id, done);
 }

@@ -21,7 +21,9 @@ typedef struct {
     Texture *texture;
     RelumeTextureOptions options;
     Source source;
-    bool expand;      /* the executor needs pixels for compressed blocks */
+    bool expand;       /* the executor needs pixels for compressed blocks */
+    bool only_decodes; /* of a fetch, for which the device has no room before its frame */
+    bool pins;
     Content *content; /* what was loaded */
     Content *current; /* the texture's, held while a worker reads it */
 } TextureCall;
@@ -31,9 +33,18 @@ static inline RelumeTextures *textures_of(const Call *call)
     return (RelumeTextures *)call->object;
 }
 
+static inline RelumeDisplay *texture_display(const Texture *texture)
+{
+    return CONTAINER_OF(texture->usage, RelumeDisplay, render.usage);
+}
+
 /* Application thread: makes a call that names a texture. */
 RelumeStatus texture_call_create(const CallType *type, RelumeTextures *textures, RelumeTextureId id,
                                  RelumeCompletion done, Call **call);
+
+/* The same, for one that has no other argument. It submits it too. */
+RelumeStatus texture_call_make(const CallType *type, RelumeTextures *textures, RelumeTextureId id,
+                               RelumeCompletion done);
 
 void texture_call_clean_up(Call *call);
 
@@ -43,5 +54,24 @@ void textures_open(RelumeTextures *textures, RelumeDisplay *display);
 /* Looks the descriptor up and gets in line for its texture, or else finishes the call. */
 Texture *texture_call_claim(Call *call, ClaimMode mode);
 
+/* Finishes a call that has made or changed the texture, and has brought `loaded` more bytes into memory. */
+void texture_call_finish(Call *call, Texture *texture, size_t loaded);
+
+/* Gives the call's content to its texture, and finishes it. */
+void texture_call_replace(Call *call);
+
+/*
+ * Brings the content of each texture into system memory, if it lives only on the device. If that fails, or finds the
+ * device lost and the application must first be asked, it gives false and has arranged for the call's end or `again`.
+ */
+bool textures_reclaim(Call *call, Texture *const *textures, size_t count, CallStep *again);
+
 /* In textures_create.c: starts the job that makes the call's content of its source. */
 void texture_call_load(Call *call, bool expand);
+
+/* The same for the next content of the call's texture, with that texture's options. A part has no mip levels. */
+void texture_call_load_next(Call *call, bool is_part);
+
+/* In loading.c: has the textures that the scene shows and the executor lacks decoded, by calls that it then waits for.
+ */
+void textures_fetch_for(RelumeSurface *surface, Binding *binding);

@@ -34,12 +34,19 @@ static void clean_up(Call *call)
     texture_call_clean_up(call);
 }
 
+/* A source that was given for restoring it, or a late answer, would now bring back the past. */
+static void outdate_restoring(Texture *texture)
+{
+    texture->ticket = 0;
+    if (texture->restore == FROM_GIVEN)
+        texture_set_restore(texture, FROM_BACKUP, NULL);
+}
+
 static void replace(Call *call)
 {
-    TextureCall *own = (TextureCall *)call;
-    texture_replace(own->texture, own->content);
-    own->content = NULL;
-    call_finish(call);
+    Texture *texture = ((TextureCall *)call)->texture;
+    outdate_restoring(texture);
+    texture_call_replace(call);
 }
 
 static void copy_current(Call *call)
@@ -55,9 +62,13 @@ static void patch(Call *call)
     ChangeCall *own = (ChangeCall *)call;
     Texture *texture = own->base.texture;
     const Bitmap *part = own->scene ? &own->overdraw.part : &own->base.content->image.levels[0].bitmap;
-    if (own->copy)
+    if (own->copy) {
         texture_replace(texture, own->copy);
+        upkeep_note(texture_display(texture), own->copy->size);
+    }
     own->copy = NULL;
+    if (!textures_reclaim(call, &texture, 1, patch))
+        return;
 
     const Content *whole = texture->content;
     if (own->at.x < 0 || own->at.y < 0 || own->at.x > whole->width - part->width ||
@@ -65,7 +76,9 @@ static void patch(Call *call)
         (void)FAIL_ARGUMENT(&call->result.error, "a %dx%d part at (%d, %d) does not fit in the %dx%d texture",
                             part->width, part->height, own->at.x, own->at.y, whole->width, whole->height);
     } else if (content_is_patchable(whole)) {
+        outdate_restoring(texture);
         texture_patch(texture, own->at, part);
+        upkeep_note(texture_display(texture), 0);
     } else {
         call_start_job(call, call->host->workers, copy_current);
         call_then(call, patch);
@@ -77,14 +90,9 @@ static void patch(Call *call)
 static void arrive_update(Call *call)
 {
     ChangeCall *own = (ChangeCall *)call;
-    const Texture *texture = texture_call_claim(call, CLAIM_ALONE);
-    if (!texture)
+    if (!texture_call_claim(call, CLAIM_ALONE))
         return;
-    own->base.options = texture->options;
-    own->base.options.face = 0;
-    if (own->partial)
-        own->base.options.mipmaps = RELUME_MIPMAPS_OFF;
-    texture_call_load(call, own->partial);
+    texture_call_load_next(call, own->partial);
     call_then(call, own->partial ? patch : replace);
 }
 
@@ -135,8 +143,11 @@ static void keep_painting(Call *call)
 static void start_painting(Call *call)
 {
     ChangeCall *own = (ChangeCall *)call;
+    if (!textures_reclaim(call, &own->base.texture, 1, start_painting) ||
+        !textures_reclaim(call, own->binding->textures, own->binding->count, start_painting))
+        return;
     binding_contents(own->binding);
-    bool may_be_small = own->scene->weight <= SMALL_SCENE && clock_now() < call->host->render.awake_at + LONGEST_TURN;
+    bool may_be_small = own->scene->weight <= SMALL_SCENE && clock_now() < call->host->busy_since + LONGEST_TURN;
     if (may_be_small)
         plan(call);
     if (may_be_small && overdraw_is_small(&own->overdraw))

@@ -26,13 +26,31 @@ void texture_call_load(Call *call, bool expand)
                    load);
 }
 
+void texture_call_load_next(Call *call, bool is_part)
+{
+    TextureCall *own = (TextureCall *)call;
+    own->options = own->texture->options;
+    own->options.face = 0;
+    if (is_part)
+        own->options.mipmaps = RELUME_MIPMAPS_OFF;
+    texture_call_load(call, is_part);
+}
+
 static void issue_descriptor(Call *call)
 {
     TextureCall *own = (TextureCall *)call;
-    manager_add(&textures_of(call)->render.manager, own->content, &own->options, tag_take(&call->tag),
-                &call->result.value.texture, &call->result.error);
+    Texture *made;
+    size_t loaded = own->texture ? 0 : own->content->loaded_size;
+    RelumeStatus status = manager_add(&textures_of(call)->render.manager, own->content, &own->options,
+                                      tag_take(&call->tag), &made, &call->result.error);
     own->content = NULL;
-    call_finish(call);
+    if (status) {
+        call_finish(call);
+        return;
+    }
+    made->is_lost = own->texture && own->texture->is_lost;
+    call->result.value.texture = made->id;
+    texture_call_finish(call, made, loaded);
 }
 
 static void deliver(Call *call)
@@ -61,8 +79,11 @@ static RelumeStatus begin_create(RelumeTextures *textures, const RelumeTextureOp
     if (status)
         return status;
     call_tag(*call, options ? options->label : NULL);
+    RelumeTextureOptions *checked = &((TextureCall *)*call)->options;
     if (!call_failed(*call))
-        source_check_options(options, &((TextureCall *)*call)->options, &(*call)->result.error);
+        source_check_options(options, checked, &(*call)->result.error);
+    if (checked->handle_lost_context == RELUME_BACKUP_DEFAULT && (*call)->host->app.drops_backups)
+        checked->handle_lost_context = RELUME_BACKUP_OFF;
     return RELUME_OK;
 }
 
@@ -120,6 +141,8 @@ RelumeStatus relume_textures_from_picture(RelumeTextures *textures, RelumePictur
 static void share_content(Call *call)
 {
     TextureCall *own = (TextureCall *)call;
+    if (!textures_reclaim(call, &own->texture, 1, share_content))
+        return;
     const char *label = own->texture->tag.label;
     if (label && !(call->tag.label = strdup(label))) {
         (void)FAIL_MEMORY(&call->result.error);
@@ -127,6 +150,8 @@ static void share_content(Call *call)
         return;
     }
     own->options = own->texture->options;
+    /* What restores the original is of no use to the clone, which then needs a backup of its own. */
+    own->options.handle_lost_context = own->texture->restore == FROM_NOTHING ? RELUME_BACKUP_OFF : RELUME_BACKUP_ON;
     own->content = content_retain(own->texture->content);
     issue_descriptor(call);
 }

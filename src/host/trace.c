@@ -36,11 +36,13 @@ static bool is_new(Trace *trace, uint64_t id)
     return !trace->out_of_memory;
 }
 
-size_t trace_count_content(Trace *trace, const Content *content)
+size_t trace_count_content(Trace *trace, const Content *content, bool counts_loaded)
 {
-    size_t bytes = is_new(trace, content->id) ? content->size + content->expanded_size : 0;
-    trace->report.backup_bytes_in_memory += bytes;
-    return bytes;
+    if (!is_new(trace, content->id))
+        return 0;
+    trace->report.backup_bytes_in_memory += content->backup_size + (counts_loaded ? content->loaded_size : 0);
+    trace->report.backup_bytes_on_disk += content->spilled_size;
+    return sizeof *content + content->size;
 }
 
 static size_t count_picture(Trace *trace, const RelumePicture *picture)
@@ -54,7 +56,7 @@ size_t trace_count_scene(Trace *trace, const RelumeScene *scene, const BoundText
 {
     size_t bytes = 0;
     for (size_t i = 0; i < scene->texture_count; i++)
-        bytes += trace_count_content(trace, textures[i].content);
+        bytes += trace_count_content(trace, textures[i].content, true);
     if (!is_new(trace, scene->id))
         return bytes;
     for (size_t i = 0; i < scene->picture_count; i++)

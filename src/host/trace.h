@@ -28,5 +28,5 @@ void trace_finish(Trace *trace);
 void trace_add(Trace *trace, const char *kind, uint64_t id, const RelumeObject *owner, const Tag *tag, size_t bytes);
 
 /* These give the bytes that the trace has not counted before. */
-size_t trace_count_content(Trace *trace, const Content *content);
+size_t trace_count_content(Trace *trace, const Content *content, bool counts_loaded);
 size_t trace_count_scene(Trace *trace, const RelumeScene *scene, const BoundTexture *textures);

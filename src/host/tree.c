@@ -54,8 +54,7 @@ bool object_run_closers(RelumeHost *host)
         call_finish(call);
         any = true;
     }
-    call_run_ready(host);
-    return any;
+    return call_run_ready(host) || any;
 }
 
 RelumeStatus relume_object_close(RelumeObject *object, RelumeCompletion done)

@@ -35,7 +35,7 @@ static bool is_kind(const RelumeBytes *file, const FileKind *kind)
     return file->size >= kind->offset + length && memcmp(file->data + kind->offset, kind->magic, length) == 0;
 }
 
-RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error)
+static RelumeStatus decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error)
 {
     *image = (Image){.premultiplied = options->premultiplied};
     if (is_kind(file, &atf))
@@ -67,6 +67,12 @@ RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options,
     }
     image->levels[image->level_count++].bitmap = decoded.rgba;
     return status;
+}
+
+RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error)
+{
+    RelumeStatus status = decode(file, options, image, error);
+    return status ? status : image_apply_mipmaps(image, options->mipmaps, error);
 }
 
 RelumeStatus relume_encode_image(const RelumePixels *pixels, RelumeImageFormat format, int quality, RelumeBytes *file,

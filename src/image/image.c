@@ -1,21 +1,55 @@
 /* An image's levels. */
 #include "image/codecs.h"
 
+#include "base/error.h"
+
 #include <stdlib.h>
 
-void image_keep_levels(Image *image, int count)
+static void free_level(ImageLevel *level)
 {
-    while (image->level_count > count) {
-        ImageLevel *level = &image->levels[--image->level_count];
-        bitmap_finish(&level->bitmap);
-        free(level->blocks);
-        level->blocks = NULL;
-    }
+    bitmap_finish(&level->bitmap);
+    free(level->blocks);
+    level->blocks = NULL;
+}
+
+static void keep_levels(Image *image, int count)
+{
+    while (image->level_count > count)
+        free_level(&image->levels[--image->level_count]);
 }
 
 void image_finish(Image *image)
 {
-    image_keep_levels(image, 0);
+    keep_levels(image, 0);
+}
+
+void image_free_storage(Image *image)
+{
+    for (int level = 0; level < image->level_count; level++)
+        free_level(&image->levels[level]);
+}
+
+RelumeStatus image_allocate_storage(Image *image, RelumeError *error)
+{
+    for (ImageLevel *level = image->levels; level < image->levels + image->level_count; level++) {
+        Bitmap made = {0};
+        if (image->format != IMAGE_PIXELS)
+            level->blocks = malloc(image_level_size(image->format, level->bitmap.width, level->bitmap.height));
+        else if (!bitmap_init(&made, level->bitmap.width, level->bitmap.height, NULL))
+            level->bitmap.pixels = made.pixels;
+        if (!level->blocks && !made.pixels) {
+            image_free_storage(image);
+            return FAIL_MEMORY(error);
+        }
+    }
+    return RELUME_OK;
+}
+
+RelumeBytes image_storage(const Image *image, int level)
+{
+    const ImageLevel *at = &image->levels[level];
+    return (RelumeBytes){image->format == IMAGE_PIXELS ? (uint8_t *)at->bitmap.pixels : at->blocks,
+                         image_level_size(image->format, at->bitmap.width, at->bitmap.height)};
 }
 
 RelumeStatus image_copy_level(const Image *image, int level, Bitmap *copy, RelumeError *error)
@@ -43,9 +77,9 @@ RelumeStatus image_expand(Image *image, int level, RelumeError *error)
     return status;
 }
 
-RelumeStatus image_make_mipmaps(Image *image, RelumeError *error)
+/* The image ends up as pixels. */
+static RelumeStatus make_mipmaps(Image *image, RelumeError *error)
 {
-    image_keep_levels(image, 1);
     RelumeStatus status = image_expand(image, 0, error);
     if (status)
         return status;
@@ -63,4 +97,11 @@ RelumeStatus image_make_mipmaps(Image *image, RelumeError *error)
         full = half;
     }
     return RELUME_OK;
+}
+
+RelumeStatus image_apply_mipmaps(Image *image, RelumeMipmaps mipmaps, RelumeError *error)
+{
+    if (mipmaps == RELUME_MIPMAPS_OFF)
+        keep_levels(image, 1);
+    return mipmaps == RELUME_MIPMAPS_ON && image->level_count == 1 ? make_mipmaps(image, error) : RELUME_OK;
 }

@@ -3,6 +3,8 @@
 
 #include "image/bitmap.h"
 
+#include <relume/textures.h>
+
 #define IMAGE_MAX_LEVELS 15
 
 typedef enum { IMAGE_PIXELS, IMAGE_BC1, IMAGE_BC3 } ImageFormat;
@@ -25,16 +27,22 @@ typedef struct {
     bool premultiplied;
     bool only_atf;
     int face;
+    RelumeMipmaps mipmaps;
 } DecodeOptions;
 
-/* Tells the format by content. After a failure the image still needs image_finish. */
+/* Tells the format by content, and applies the mipmaps option. After a failure the image still needs image_finish. */
 RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error);
 void image_finish(Image *image);
 
-void image_keep_levels(Image *image, int count);
+/* Drops or makes levels as the option says. */
+RelumeStatus image_apply_mipmaps(Image *image, RelumeMipmaps mipmaps, RelumeError *error);
 
-/* Replaces any further levels with a full chain made from the first. The image ends up as pixels. */
-RelumeStatus image_make_mipmaps(Image *image, RelumeError *error);
+/* These free and allocate the blocks or pixels of all levels, and leave the image its shape. */
+void image_free_storage(Image *image);
+RelumeStatus image_allocate_storage(Image *image, RelumeError *error);
+
+/* A level's blocks, or its pixels if the format has none. */
+RelumeBytes image_storage(const Image *image, int level);
 
 /* Gives a level of blocks its pixels too. */
 RelumeStatus image_expand(Image *image, int level, RelumeError *error);

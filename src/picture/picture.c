@@ -30,7 +30,7 @@ RelumePicture *picture_create(RelumeScene *scene, const BoundTexture *textures, 
     for (size_t i = 0; i < scene->texture_count; i++) {
         Content *content = content_retain(textures[i].content);
         picture->textures[i] = textures[i];
-        added += content->pictures++ ? 0 : content->size;
+        added += content->pictures++ ? 0 : sizeof *content + content->size;
     }
     memory_held += added;
     return picture;
@@ -51,7 +51,7 @@ void relume_picture_release(RelumePicture *picture)
     size_t removed = picture_size(picture) + (--scene->holders ? 0 : scene_size(scene));
     for (size_t i = 0; i < scene->texture_count; i++) {
         Content *content = picture->textures[i].content;
-        removed += --content->pictures ? 0 : content->size;
+        removed += --content->pictures ? 0 : sizeof *content + content->size;
         content_release(content);
     }
     memory_held -= removed;

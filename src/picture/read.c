@@ -96,22 +96,6 @@ static Record take_reference(Reader *reader)
     return number < reader->records.count ? reader->records.items[number] : (Record){0};
 }
 
-static void read_level(Reader *reader, Image *image, int32_t width, int32_t height)
-{
-    size_t size = image_level_size(image->format, width, height);
-    if (!expect_bytes(reader, size))
-        return;
-    ImageLevel level = {{NULL, width, height, width}, NULL};
-    if (image->format != IMAGE_PIXELS) {
-        level.blocks = malloc(size);
-        if (expect_memory(reader, level.blocks))
-            take(reader, level.blocks, size);
-    } else if (!bitmap_init(&level.bitmap, width, height, &reader->error) && take(reader, level.bitmap.pixels, size)) {
-        bitmap_limit_to_alpha(&level.bitmap);
-    }
-    image->levels[image->level_count++] = level;
-}
-
 static Content *read_image(Reader *reader, int32_t width, int32_t height)
 {
     static const ImageFormat formats[] = {
@@ -121,8 +105,18 @@ static Content *read_image(Reader *reader, int32_t width, int32_t height)
     int levels = take_up_to(reader, IMAGE_MAX_LEVELS);
     expect(reader, levels == 1 || (levels && MAX(width, height) > 1 << (levels - 2)),
            "an image has a wrong count of levels");
-    for (int level = 0; level < levels; level++, width = (width + 1) / 2, height = (height + 1) / 2)
-        read_level(reader, &image, width, height);
+    uint64_t size = 0;
+    for (; image.level_count < levels; width = (width + 1) / 2, height = (height + 1) / 2) {
+        image.levels[image.level_count++].bitmap = (Bitmap){NULL, width, height, width};
+        size += image_level_size(image.format, width, height);
+    }
+    if (!expect_bytes(reader, size) || image_allocate_storage(&image, &reader->error))
+        return NULL;
+    for (int level = 0; level < levels; level++) {
+        RelumeBytes storage = image_storage(&image, level);
+        if (take(reader, storage.data, storage.size) && image.format == IMAGE_PIXELS)
+            bitmap_limit_to_alpha(&image.levels[level].bitmap);
+    }
     if (!reader->error.code)
         return content_from_image(&image);
     image_finish(&image);

@@ -78,7 +78,7 @@ static void put_reference(Writer *writer, uint64_t id)
         put_word(writer, (uint32_t)map_find(&writer->records, id)->index);
 }
 
-static void write_content(Writer *writer, const Content *content)
+static void write_content(Writer *writer, Content *content)
 {
     static const uint8_t formats[] = {
         [IMAGE_PIXELS] = STORED_PIXELS, [IMAGE_BC1] = STORED_BC1, [IMAGE_BC3] = STORED_BC3};
@@ -94,9 +94,14 @@ static void write_content(Writer *writer, const Content *content)
     put_byte(writer, formats[image->format]);
     put_byte(writer, image->format == IMAGE_PIXELS || image->premultiplied);
     put_byte(writer, (uint32_t)image->level_count);
-    for (const ImageLevel *level = image->levels; level < image->levels + image->level_count; level++)
-        put(writer, level->blocks ? (const void *)level->blocks : level->bitmap.pixels,
-            image_level_size(image->format, level->bitmap.width, level->bitmap.height));
+    bool was_unloaded = content_is_unloaded(content);
+    if (writer->error.code || content_open(content, &writer->error))
+        return;
+    for (int level = 0; level < image->level_count; level++)
+        put(writer, image_storage(image, level).data, image_storage(image, level).size);
+    content_close(content);
+    if (was_unloaded)
+        content_unload(content);
 }
 
 static void write_texture(Writer *writer, const TextureOp *op)

@@ -10,21 +10,28 @@
 static _Atomic RelumeTextureId last_id;
 
 RelumeStatus manager_add(TextureManager *manager, Content *content, const RelumeTextureOptions *options, Tag tag,
-                         RelumeTextureId *id, RelumeError *error)
+                         Texture **made, RelumeError *error)
 {
-    *id = ++last_id;
+    RelumeTextureId id = ++last_id;
     Texture *texture = malloc(sizeof *texture);
-    MapEntry *entry = texture ? map_insert(&manager->textures, *id) : NULL;
+    MapEntry *entry = texture ? map_insert(&manager->textures, id) : NULL;
     if (!entry) {
         free(texture);
         tag_finish(&tag);
         content_release(content);
         return FAIL_MEMORY(error);
     }
-    *texture = (Texture){
-        .references = 1, .id = *id, .options = *options, .tag = tag, .content = content, .usage = manager->usage};
+    *texture = (Texture){.references = 1,
+                         .id = id,
+                         .manager = manager,
+                         .options = *options,
+                         .tag = tag,
+                         .content = content,
+                         .usage = manager->usage,
+                         .restore = options->handle_lost_context == RELUME_BACKUP_OFF ? FROM_NOTHING : FROM_BACKUP};
     usage_add_content(manager->usage, content);
-    entry->pointer = texture;
+    list_append(&manager->usage->textures, &texture->link);
+    *made = entry->pointer = texture;
     return RELUME_OK;
 }
 
@@ -41,6 +48,7 @@ RelumeStatus manager_find(const TextureManager *manager, RelumeTextureId id, Tex
 void manager_retire(TextureManager *manager, Texture *texture)
 {
     map_remove(&manager->textures, map_find(&manager->textures, texture->id));
+    texture->manager = NULL;
     texture_release(texture);
 }
 
@@ -49,6 +57,7 @@ void manager_finish(TextureManager *manager, void (*retired)(void *context, Relu
     for (size_t i = 0; i < manager->textures.capacity; i++) {
         const MapEntry *entry = &manager->textures.entries[i];
         if (entry->key) {
+            ((Texture *)entry->pointer)->manager = NULL;
             texture_release(entry->pointer);
             retired(context, entry->key);
         }
@@ -62,10 +71,36 @@ Texture *texture_retain(Texture *texture)
     return texture;
 }
 
+void texture_set_restore(Texture *texture, Restore restore, Content *given)
+{
+    content_release(texture->given);
+    texture->given = given;
+    texture->restore = restore;
+}
+
+void texture_set_pinned(Texture *texture, bool pinned)
+{
+    int change = pinned - texture->is_pinned;
+    int before = atomic_fetch_add(&texture->content->pins, change);
+    if (!before != !(before + change)) /* clones count once */
+        texture->usage->pinned += (size_t)change * texture->content->size;
+    texture->is_pinned = pinned;
+}
+
+bool texture_prepare_blank(Texture *texture)
+{
+    if (!texture->blank)
+        texture->blank = content_from_color(texture->content->width, texture->content->height, 0);
+    return texture->blank;
+}
+
 static void drop_content(Texture *texture)
 {
+    texture_set_pinned(texture, false);
     usage_remove_content(texture->usage, texture->content);
     content_release(texture->content);
+    content_release(texture->blank);
+    texture->blank = NULL;
 }
 
 void texture_release(Texture *texture)
@@ -73,15 +108,20 @@ void texture_release(Texture *texture)
     if (!texture || --texture->references)
         return;
     drop_content(texture);
+    content_release(texture->given);
+    list_remove(&texture->usage->textures, &texture->link);
     tag_finish(&texture->tag);
     free(texture);
 }
 
 void texture_replace(Texture *texture, Content *content)
 {
+    bool pinned = texture->is_pinned;
     drop_content(texture);
     texture->content = content;
     usage_add_content(texture->usage, content);
+    texture_set_pinned(texture, pinned);
+    texture->is_lost = texture->is_refused = false;
     texture->changed_at = ++texture->usage->changes;
 }
 

@@ -14,9 +14,6 @@
 /* A long path is cut, so that the cause after it fits in the message. */
 #define PATH_SHOWN 250
 
-/* A file of this size usually decodes within a frame's time. */
-#define LARGE_FILE (256 << 10)
-
 RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextureOptions *options, RelumeError *error)
 {
     *options = given ? *given : (RelumeTextureOptions){0};
@@ -27,6 +24,8 @@ RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextu
         return FAIL_ARGUMENT(error, "a texture's scale must be a positive number, not %g", options->scale);
     if ((unsigned)options->mipmaps > RELUME_MIPMAPS_OFF)
         return FAIL_ARGUMENT(error, "a texture's mipmaps must be one of the RELUME_MIPMAPS values");
+    if ((unsigned)options->handle_lost_context > RELUME_BACKUP_OFF)
+        return FAIL_ARGUMENT(error, "a texture's handle_lost_context must be one of the RELUME_BACKUP values");
     if (options->face < 0 || options->face > 5)
         return FAIL_ARGUMENT(error, "a cube map's faces run from 0 to 5, not to %d", options->face);
     return RELUME_OK;
@@ -78,25 +77,31 @@ size_t source_size(const Source *source)
 bool source_is_large(const Source *source)
 {
     struct stat file;
-    return source->path ? stat(source->path, &file) == 0 && file.st_size > LARGE_FILE : source->file.size > LARGE_FILE;
+    return source->path ? stat(source->path, &file) == 0 && file.st_size > SOURCE_LARGE_FILE
+                        : source->file.size > SOURCE_LARGE_FILE;
 }
 
-static RelumeStatus decode(Source *source, const RelumeTextureOptions *options, Image *image, RelumeError *error)
+/* For a source that is not a file. */
+static RelumeStatus rasterise(Source *source, const RelumeTextureOptions *options, Image *image, RelumeError *error)
 {
-    if (source->picture)
-        return offscreen_draw_picture(source->picture, options->scale, source->crew,
-                                      &image->levels[image->level_count++].bitmap, error);
-    if (source->rgba.pixels) {
+    Bitmap *bitmap = &image->levels[image->level_count++].bitmap;
+    RelumeStatus status = RELUME_OK;
+    if (source->picture) {
+        status = offscreen_draw_picture(source->picture, options->scale, source->crew, bitmap, error);
+    } else {
         bitmap_import(&source->rgba, options->premultiplied);
-        image->levels[image->level_count++].bitmap = source->rgba;
+        *bitmap = source->rgba;
         source->rgba.pixels = NULL;
-        return RELUME_OK;
     }
+    return status ? status : image_apply_mipmaps(image, options->mipmaps, error);
+}
+
+static RelumeStatus decode(Source *source, const DecodeOptions *decoding, Image *image, RelumeError *error)
+{
     RelumeStatus status =
         source->path ? file_read(source->path, RELUME_MAX_FILE_SIZE, &source->file, error) : RELUME_OK;
     if (!status)
-        status = image_decode(&source->file, &(DecodeOptions){options->premultiplied, source->only_atf, options->face},
-                              image, error);
+        status = image_decode(&source->file, decoding, image, error);
     if (status && source->path)
         error_set(error, status, "'%.*s': %s", PATH_SHOWN, source->path, error->message);
     return status;
@@ -117,22 +122,22 @@ RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bo
                          RelumeError *error)
 {
     Image image = {0};
-    RelumeStatus status = decode(source, options, &image, error);
+    DecodeOptions decoding = {options->premultiplied, source->only_atf, options->face, options->mipmaps};
+    bool is_file = !source->picture && !source->rgba.pixels;
+    RelumeStatus status =
+        is_file ? decode(source, &decoding, &image, error) : rasterise(source, options, &image, error);
+    status = wrap(status, &image, content, error);
+    if (!status && is_file)
+        content_keep_file(*content, &source->file, &decoding);
     source_finish(source);
-    if (options->mipmaps == RELUME_MIPMAPS_OFF)
-        image_keep_levels(&image, 1);
-    if (!status && options->mipmaps == RELUME_MIPMAPS_ON && image.level_count == 1)
-        status = image_make_mipmaps(&image, error);
-    for (int level = 0; expand && !status && level < image.level_count; level++)
-        status = image_expand(&image, level, error);
-    return wrap(status, &image, content, error);
+    return !status && expand ? content_expand(*content, error) : status;
 }
 
-RelumeStatus source_copy_content(const Content *from, bool mipmaps, Content **content, RelumeError *error)
+RelumeStatus source_copy_content(Content *from, bool mipmaps, Content **content, RelumeError *error)
 {
     Image image = {.level_count = 1};
     RelumeStatus status = content_copy_pixels(from, &image.levels[0].bitmap, error);
     if (!status && mipmaps)
-        status = image_make_mipmaps(&image, error);
+        status = image_apply_mipmaps(&image, RELUME_MIPMAPS_ON, error);
     return wrap(status, &image, content, error);
 }

@@ -5,6 +5,9 @@
 
 #include <relume/textures.h>
 
+/* A file of this size usually decodes within a frame's time. */
+#define SOURCE_LARGE_FILE (256 << 10)
+
 /* Zeroed, it is empty. It has one of a path, a file, raw RGBA and a picture. */
 typedef struct {
     char *path;
@@ -28,9 +31,12 @@ size_t source_size(const Source *source);
 /* Whether it is a file that is likely to take long. It may ask the file system. */
 bool source_is_large(const Source *source);
 
-/* Reads and decodes, and empties the source. With `expand`, compressed blocks get their pixels too. */
+/*
+ * Reads and decodes, and empties the source. With `expand`, compressed blocks get their pixels too.
+ * After a failure any content still needs releasing.
+ */
 RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bool expand, Content **content,
                          RelumeError *error);
 
 /* A copy of `from` that can be patched. */
-RelumeStatus source_copy_content(const Content *from, bool mipmaps, Content **content, RelumeError *error);
+RelumeStatus source_copy_content(Content *from, bool mipmaps, Content **content, RelumeError *error);

@@ -1,6 +1,7 @@
 /* Counts what uses each content on one display, so that its cache can drop the rest. Only the render thread uses it. */
 #pragma once
 
+#include "base/list.h"
 #include "base/map.h"
 #include "picture/scene.h"
 
@@ -9,6 +10,8 @@ typedef struct Usage {
     void (*unused)(struct Usage *usage, const Content *content);
     Map counts;       /* by the id of a content or a picture */
     uint64_t changes; /* counts every change to a texture of the display */
+    List textures;    /* all of them, also those that only a scene or a call keeps */
+    size_t pinned;    /* the bytes of those that are */
 } Usage;
 
 /* If memory runs out, `unused` comes early and again, which costs only an upload. */

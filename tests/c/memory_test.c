@@ -55,6 +55,17 @@ static RelumeStatus replay(Stage *stage)
     assert_int_equal(result->value.report->count, 8);
     relume_report_free(result->value.report);
     relume_builder_add_texture(stage->builder, id, 0, 0);
+    /* It is then read back from the device, and after the loss comes from the source. */
+    if (AWAIT(stage, relume_textures_restore_on_lost_context, stage->textures, id, RELUME_RESTORE_NOTHING, NULL) ||
+        AWAIT(stage, relume_textures_read_pixels, stage->textures, id))
+        return result->error.code;
+    RelumePixels pixels = result->value.pixels;
+    status = AWAIT(stage, relume_textures_restore_on_lost_context, stage->textures, id, RELUME_RESTORE_SOURCE,
+                   &(RelumeSource){.pixels = &pixels});
+    relume_free(pixels.data);
+    if (status || AWAIT(stage, relume_textures_set_pinned, stage->textures, id, true) ||
+        AWAIT(stage, relume_display_lose_context, stage->display))
+        return result->error.code;
     return stage_draw(stage);
 }
 

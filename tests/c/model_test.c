@@ -27,7 +27,7 @@ void step(void)
         {draw_texture, 30},   {read_texture, 18},   {delete_texture, 8},
         {capture, 24},        {sanitize, 12},       {arm, 16},
         {discard, 4},         {drop_critical, 4},   {collect, 4},
-        {replay, 4},          {drop_picture, 6},
+        {replay, 4},          {drop_picture, 6},    {prefetch_texture, 6},
     };
     int total = 0, at = 0;
     for (size_t i = 0; i < sizeof steps / sizeof steps[0]; i++)

@@ -3,10 +3,14 @@
 
 RelumeStatus stage_open(Stage *stage, const char *name, RelumeBackend backend)
 {
+    return stage_open_with(stage, name, &(RelumeConnectOptions){.backend = backend});
+}
+
+RelumeStatus stage_open_with(Stage *stage, const char *name, const RelumeConnectOptions *options)
+{
     *stage = (Stage){.builder = relume_builder_create()};
     stage->host = relume_host_create(NULL, &stage->result.error);
-    if (!stage->host ||
-        AWAIT(stage, relume_host_connect, stage->host, name, &(RelumeConnectOptions){.backend = backend}))
+    if (!stage->host || AWAIT(stage, relume_host_connect, stage->host, name, options))
         return stage->result.error.code;
     stage->display = stage->result.value.display;
     if (AWAIT(stage, relume_display_create_surface, stage->display, &(RelumeSurfaceOptions){.width = 64, .height = 48}))

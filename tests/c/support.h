@@ -27,6 +27,7 @@ typedef struct {
 
 /* `name` is as for relume_host_connect. The surface asks to be 64x48. After a failure the stage still needs closing. */
 RelumeStatus stage_open(Stage *stage, const char *name, RelumeBackend backend);
+RelumeStatus stage_open_with(Stage *stage, const char *name, const RelumeConnectOptions *options);
 void stage_close(Stage *stage);
 
 /* Shows what the builder holds and reads it back into the result. */

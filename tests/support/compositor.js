@@ -25,8 +25,7 @@ async function launch(t, folder, name, command, settings) {
 }
 
 /** Sway tiles its windows, so a lone one fills the screenshot exactly. */
-export async function startSway(t, width, height) {
-  const folder = temporaryFolder(t);
+export async function startSway(t, width, height, folder = temporaryFolder(t)) {
   const settings = ['xwayland disable', 'swaybg_command -', 'default_border none', 'default_floating_border none'];
   writeFileSync(join(folder, 'config'), [...settings, `output * resolution ${width}x${height}\n`].join('\n'));
   const command = ['sway', '--unsupported-gpu', '--config', 'config'];
@@ -42,6 +41,8 @@ export async function startSway(t, width, height) {
   return {
     ...compositor,
     command: message,
+    /** After `kill`, gives another at the same socket. */
+    restart: () => startSway(t, width, height, folder),
     async titles() {
       const walk = (node) => (node.pid ? [node.name] : [...node.nodes, ...node.floating_nodes].flatMap(walk));
       return walk(JSON.parse(await message('--type', 'get_tree')));

@@ -13,13 +13,17 @@ export function build(write) {
 }
 
 /** Opens a surface that closes with the test. `renderer` is a back end or an instruction set. */
-export async function open(t, renderer = 'cpu', { width = 4, height = 4, socket = 'headless', ...options } = {}) {
+export async function open(
+  t,
+  renderer = 'cpu',
+  { width = 4, height = 4, title, socket = 'headless', ...options } = {},
+) {
   if (INSTRUCTION_SETS.includes(renderer)) process.env.RELUME_CPU = renderer;
   const backend = renderer === 'vulkan' ? renderer : 'cpu';
-  const display = await GL.RenderHost.Connect(socket, { backend, threads: options.threads });
+  const display = await GL.RenderHost.Connect(socket, { backend, ...options });
   delete process.env.RELUME_CPU;
   t.after(() => display.close());
-  const surface = await display.createSurface({ width, height, title: options.title });
+  const surface = await display.createSurface({ width, height, title });
   const blender = await surface.createBlender();
   const show = (write) => blender.update(build(write));
   const draw = async (write) => (await Promise.all([show(write), blender.readPixels()]))[1];

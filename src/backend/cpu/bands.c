@@ -52,18 +52,22 @@ static bool sort_into_bands(Bands *bands, int band_count, uint64_t *area)
     return true;
 }
 
-static bool find_images(Bands *bands)
+/* The contents that it has opened are those of the images that it has counted, also after a failure. */
+static RelumeStatus open_images(Bands *bands, RelumeError *error)
 {
     const Plan *plan = bands->plan;
+    bands->images.count = 0;
     if (!ARRAY_RESERVE(&bands->images, plan->images.count))
-        return false;
-    for (size_t i = 0; i < plan->images.count; i++) {
-        const PlanImage *image = &plan->images.items[i];
-        bands->images.items[i] = content_level(image->content, image->level);
-        if (!bands->images.items[i])
-            return false;
+        return FAIL_MEMORY(error);
+    for (const PlanImage *image = plan->images.items; bands->images.count < plan->images.count; image++) {
+        RelumeStatus status = content_open(image->content, error);
+        if (status)
+            return status;
+        content_touch(image->content);
+        if (!(bands->images.items[bands->images.count++] = content_level(image->content, image->level)))
+            return FAIL_MEMORY(error);
     }
-    return true;
+    return RELUME_OK;
 }
 
 static void draw_one_band(void *context, int index, int seat)
@@ -86,14 +90,18 @@ RelumeStatus bands_draw(Bands *bands, const Plan *plan, const Bitmap *frame, Rel
     bands->interrupted = thread_interruption();
     int count = (frame->height + BAND_ROWS - 1) / BAND_ROWS;
     uint64_t area = bitmap_area(frame) / 4; /* clearing is the cheap part */
-    if (!sort_into_bands(bands, count, &area) || !find_images(bands))
+    if (!sort_into_bands(bands, count, &area))
         return FAIL_MEMORY(error);
     int threads = (int)MIN(area / PIXELS_PER_THREAD + 1, (uint64_t)MIN(bands->crew.threads, count));
     bands->layers_per_seat = (size_t)plan->group_depth * BAND_ROWS * (size_t)frame->stride;
     if (!ARRAY_RESERVE(&bands->layers, bands->layers_per_seat * (size_t)threads))
         return FAIL_MEMORY(error);
-    pool_for(bands->crew.pool, count, threads, draw_one_band, bands);
-    return *bands->interrupted ? FAIL_INTERRUPTED(error) : RELUME_OK;
+    RelumeStatus status = open_images(bands, error);
+    if (!status)
+        pool_for(bands->crew.pool, count, threads, draw_one_band, bands);
+    for (size_t i = 0; i < bands->images.count; i++)
+        content_close(plan->images.items[i].content);
+    return !status && *bands->interrupted ? FAIL_INTERRUPTED(error) : status;
 }
 
 void bands_finish(Bands *bands)

@@ -31,6 +31,22 @@ static RelumeStatus execute(const Plan *plan, Crew crew, const Bitmap *frame, Re
     return status;
 }
 
+/* No upkeep hears of what a picture loads, so it is unloaded again here. */
+static RelumeStatus execute_and_unload(const Plan *plan, Crew crew, const Bitmap *frame, RelumeError *error)
+{
+    bool *was_unloaded = calloc(plan->images.count + 1, sizeof *was_unloaded);
+    if (!was_unloaded)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < plan->images.count; i++)
+        was_unloaded[i] = content_is_unloaded(plan->images.items[i].content);
+    RelumeStatus status = execute(plan, crew, frame, error);
+    for (size_t i = 0; i < plan->images.count; i++)
+        if (was_unloaded[i])
+            content_unload(plan->images.items[i].content);
+    free(was_unloaded);
+    return status;
+}
+
 static int64_t scale_side(int32_t points, double scale)
 {
     return (int64_t)CLAMP(ceil(points * scale - NOISE), 1, INT32_MAX);
@@ -47,7 +63,7 @@ RelumeStatus offscreen_draw_picture(const RelumePicture *picture, double scale, 
     PlanFrame frame = {bitmap->width, bitmap->height, scale, false};
     status = plan_build(&plan, picture->scene, picture->textures, frame, error);
     if (!status)
-        status = execute(&plan, crew, bitmap, error);
+        status = execute_and_unload(&plan, crew, bitmap, error);
     plan_finish(&plan);
     if (status)
         bitmap_finish(bitmap);
@@ -67,17 +83,22 @@ RelumeStatus overdraw_plan(Overdraw *overdraw, const RelumeScene *scene, const B
     return status;
 }
 
+/* Otherwise all of it may have to be decoded, however little is drawn. */
+static bool has_pixels_ready(const Content *content)
+{
+    return content->image.format == IMAGE_PIXELS && !content_is_unloaded(content);
+}
+
 bool overdraw_is_small(const Overdraw *overdraw)
 {
     const Plan *plan = &overdraw->plan;
-    /* Blocks may have to be expanded, all of them. */
-    bool has_blocks = overdraw->target->image.format != IMAGE_PIXELS;
+    bool is_ready = has_pixels_ready(overdraw->target);
     for (size_t i = 0; i < plan->images.count; i++)
-        has_blocks |= plan->images.items[i].content->image.format != IMAGE_PIXELS;
+        is_ready &= has_pixels_ready(plan->images.items[i].content);
     int64_t area = pixel_rect_area(overdraw->place);
     for (size_t i = 0; i < plan->items.count; i++)
         area += pixel_rect_area(plan->items.items[i].bounds);
-    return !has_blocks && area <= SMALL_AREA;
+    return is_ready && area <= SMALL_AREA;
 }
 
 RelumeStatus overdraw_paint(Overdraw *overdraw, Crew crew, RelumeError *error)

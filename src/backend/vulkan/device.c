@@ -9,21 +9,68 @@
 #define HANG_DEADLINE MILLISECONDS(5000)
 #define SOFTWARE_HANG_DEADLINE MILLISECONDS(10000)
 
-/* A wait goes in slices, and after each it can be interrupted. The device then counts as hung. */
-#define WAIT_SLICE MILLISECONDS(1000)
+/* A wait goes in slices, so that it can be interrupted. If it is not over soon after that, the device counts as hung.
+ */
+#define WAIT_SLICE MILLISECONDS(100)
+#define GRACE MILLISECONDS(900)
+
+#define SHORTEST_SUSPEND MILLISECONDS(100)
 
 bool device_check(Device *device, VkResult result, const char *call)
 {
     if (result != VK_SUCCESS && !device->lost) {
         device->lost = true;
         device->hung = result == VK_TIMEOUT;
-        device->gpu->abandoned |= device->hung;
         error_set(&device->loss, RELUME_ERR_NO_DEVICE, "%s in %s", vulkan_result_name(result), call);
         /* It returns promptly on a lost device, and must come before its objects are destroyed. */
         if (result == VK_ERROR_DEVICE_LOST && device->handle)
             device->vk.DeviceWaitIdle(device->handle);
     }
     return !device->lost;
+}
+
+bool device_fail_full(Device *device)
+{
+    device->is_full = true;
+    return false;
+}
+
+static int64_t device_patience(const Device *device)
+{
+    return gpu_is_software(device->gpu) ? SOFTWARE_HANG_DEADLINE : HANG_DEADLINE;
+}
+
+typedef struct {
+    DeviceCall *call;
+    const Device *device;
+    void *subject;
+    uint64_t argument;
+    VkResult result;
+} Parcel;
+
+static void make_call(void *argument)
+{
+    Parcel *parcel = argument;
+    parcel->result = parcel->call(parcel->device, parcel->subject, parcel->argument);
+}
+
+void device_send(Device *device, DeviceCall *call, void *subject, uint64_t argument)
+{
+    if (!device->courier && !(device->courier = courier_create(sizeof(Parcel))))
+        return;
+    *(Parcel *)courier_parcel(device->courier) = (Parcel){call, device, subject, argument, VK_SUCCESS};
+    courier_send(device->courier, make_call);
+}
+
+VkResult device_receive(Device *device, const char *name)
+{
+    if (!device->courier)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (courier_wait(device->courier, clock_now() + device_patience(device)))
+        return ((Parcel *)courier_parcel(device->courier))->result;
+    device_check(device, VK_TIMEOUT, name);
+    device->hung = true; /* even if it was lost before */
+    return VK_TIMEOUT;
 }
 
 static bool create_handle(Device *device)
@@ -52,8 +99,9 @@ static bool create_handle(Device *device)
 
 bool device_init(Device *device, Gpu *gpu)
 {
-    *device = (Device){.gpu = gpu};
-    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    *device = (Device){.gpu = gpu, .suspended = clock_suspended_at_most()};
+    gpu->references++;
+    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT};
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                     .queueFamilyIndex = gpu->queue_family};
@@ -68,10 +116,22 @@ bool device_init(Device *device, Gpu *gpu)
 
 void device_finish(Device *device)
 {
+    courier_destroy(device->courier, NULL);
     VK_DESTROY(device, DestroyCommandPool, device->command_pool);
     VK_DESTROY(device, DestroyFence, device->fence);
-    if (device->handle && !device->hung)
+    if (device->handle)
         device->vk.DestroyDevice(device->handle, NULL);
+    gpu_close(device->gpu);
+}
+
+bool device_is_hung(Device *device)
+{
+    if (!device->hung || (device->courier && !courier_wait(device->courier, 0)))
+        return device->hung;
+    VkResult status = device->vk.GetFenceStatus(device->handle, device->fence);
+    if (status == VK_ERROR_DEVICE_LOST)
+        device->vk.DeviceWaitIdle(device->handle);
+    return device->hung = status == VK_NOT_READY;
 }
 
 bool device_record(Device *device)
@@ -85,12 +145,11 @@ bool device_record(Device *device)
 
 static bool wait_for_fence(Device *device)
 {
-    bool software = device->gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    int64_t left = software ? SOFTWARE_HANG_DEADLINE : HANG_DEADLINE;
+    int64_t left = device_patience(device);
     VkResult result;
     do
         result = device->vk.WaitForFences(device->handle, 1, &device->fence, VK_TRUE, WAIT_SLICE);
-    while (result == VK_TIMEOUT && (left -= WAIT_SLICE) > 0 && !thread_is_interrupted());
+    while (result == VK_TIMEOUT && (left -= WAIT_SLICE) > 0 && !thread_is_interrupted_for(GRACE));
     return device_check(device, result, "vkWaitForFences");
 }
 
@@ -114,5 +173,10 @@ bool device_flush(Device *device, VkSemaphore before_drawing)
 
 bool device_is_alive(Device *device)
 {
+    /* Some drivers lose what is in device memory over a suspend, and report nothing. */
+    if (!device->lost && clock_suspended_at_least() > device->suspended + SHORTEST_SUSPEND) {
+        device->lost = true;
+        error_set(&device->loss, RELUME_ERR_NO_DEVICE, "the machine resumed from suspend");
+    }
     return !device->lost && VK_CALL(device, GetFenceStatus, device->handle, device->fence);
 }

@@ -5,10 +5,11 @@
 #pragma once
 
 #include "backend/vulkan/gpu.h"
+#include "base/courier.h"
 
 #define PIXEL_FORMAT VK_FORMAT_B8G8R8A8_UNORM
 
-typedef struct {
+typedef struct Device {
     struct {
         DEVICE_FUNCTIONS(DECLARE_FUNCTION)
     } vk;
@@ -19,11 +20,17 @@ typedef struct {
     VkCommandBuffer commands;
     VkFence fence;
     bool recording;
-    uint64_t allocated; /* bytes, without the images of swapchains */
+    Courier *courier;  /* made when it is first needed */
+    int64_t suspended; /* how long the machine had been when the device was made */
 
-    /* Sticky. Any failure counts as a loss, since the cure is the same: drop the cache and draw again. */
+    uint64_t allocated, budget; /* bytes, without the images of swapchains */
+    uint32_t allocations;
+    bool (*make_room)(struct Device *device); /* frees something, unless it gives false */
+    bool is_full;                             /* an allocation was given up; the executor clears it */
+
+    /* Sticky. Any other failure counts as a loss, since the cure is the same: drop the cache and draw again. */
     bool lost;
-    bool hung; /* its work never ended, so none of its objects may be destroyed */
+    bool hung; /* its work has not ended, so none of its objects may be destroyed */
     RelumeError loss;
 } Device;
 
@@ -42,8 +49,24 @@ bool device_check(Device *device, VkResult result, const char *call);
             (device)->vk.name((device)->handle, (object), NULL);                                                       \
     } while (0)
 
+/* For what does not fit in the device or in system memory. It gives false. */
+bool device_fail_full(Device *device);
+
+/* A call with no timeout. It reads the device, and its subject must stay where it is until the device is not hung. */
+typedef VkResult DeviceCall(const Device *device, void *subject, uint64_t argument);
+
+/* Starts it on the courier. device_receive must follow before any other. */
+void device_send(Device *device, DeviceCall *call, void *subject, uint64_t argument);
+
+/* Its result. If that is VK_TIMEOUT the call did not come back, and the device is hung. */
+VkResult device_receive(Device *device, const char *name);
+
 bool device_init(Device *device, Gpu *gpu);
+/* It must not be hung. */
 void device_finish(Device *device);
+
+/* Looks again, without waiting: a hang ends when the kernel resets the GPU. */
+bool device_is_hung(Device *device);
 
 /* Makes `commands` ready to record, unless it already is. */
 bool device_record(Device *device);
@@ -51,5 +74,5 @@ bool device_record(Device *device);
 /* Submits what was recorded, if anything, and waits with a deadline. Drawing waits for `before_drawing`, if given. */
 bool device_flush(Device *device, VkSemaphore before_drawing);
 
-/* After a flush: whether the device is still there. A wait may succeed on a lost one, with its memory garbage. */
+/* After a flush: whether its memory can be trusted. A wait may succeed on a lost device, and after a suspend. */
 bool device_is_alive(Device *device);

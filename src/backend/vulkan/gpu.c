@@ -88,8 +88,7 @@ static bool choose_device(Gpu *gpu, struct wl_display *compositor, bool software
     for (uint32_t i = 0; i < count; i++) {
         gpu->physical = devices[i];
         gpu->vk.GetPhysicalDeviceProperties(gpu->physical, &gpu->properties);
-        if ((gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) == software &&
-            find_queue_family(gpu, compositor)) {
+        if (gpu_is_software(gpu) == software && find_queue_family(gpu, compositor)) {
             VkPhysicalDeviceFeatures features;
             gpu->vk.GetPhysicalDeviceFeatures(gpu->physical, &features);
             gpu->samples_blocks = features.textureCompressionBC;
@@ -100,6 +99,13 @@ static bool choose_device(Gpu *gpu, struct wl_display *compositor, bool software
     return false;
 }
 
+static void destroy(Gpu *gpu)
+{
+    if (gpu->instance)
+        gpu->vk.DestroyInstance(gpu->instance, NULL);
+    free(gpu);
+}
+
 Gpu *gpu_open(struct wl_display *compositor, bool allow_software, RelumeError *error)
 {
     Gpu *gpu = calloc(1, sizeof *gpu);
@@ -107,6 +113,7 @@ Gpu *gpu_open(struct wl_display *compositor, bool allow_software, RelumeError *e
         (void)FAIL_MEMORY(error);
         return NULL;
     }
+    gpu->references = 1;
     gpu->presents = compositor;
     if (create_instance(gpu, error) == RELUME_OK) {
         if (choose_device(gpu, compositor, false) || (allow_software && choose_device(gpu, compositor, true)))
@@ -114,13 +121,17 @@ Gpu *gpu_open(struct wl_display *compositor, bool allow_software, RelumeError *e
         error_set(error, RELUME_ERR_NO_DEVICE, "no Vulkan device can %s",
                   compositor ? "present to this compositor" : "draw");
     }
-    gpu_close(gpu);
+    destroy(gpu);
     return NULL;
+}
+
+bool gpu_is_software(const Gpu *gpu)
+{
+    return gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
 }
 
 void gpu_close(Gpu *gpu)
 {
-    if (gpu && gpu->instance && !gpu->abandoned)
-        gpu->vk.DestroyInstance(gpu->instance, NULL);
-    free(gpu);
+    if (gpu && --gpu->references == 0)
+        destroy(gpu);
 }

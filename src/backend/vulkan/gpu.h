@@ -37,12 +37,12 @@ struct Gpu {
     struct {
         INSTANCE_FUNCTIONS(DECLARE_FUNCTION)
     } vk;
+    atomic_int references; /* its opener's, and one for each device */
     VkInstance instance;
     VkPhysicalDevice physical;
     uint32_t queue_family;
     bool presents;
     bool samples_blocks; /* it has BC formats, which small GPUs lack, and so can afford to decode them in a shader */
-    bool abandoned;      /* one of its devices hung and could not be destroyed, so neither can the instance */
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
 };

@@ -45,6 +45,30 @@ static bool prepare_layers(Painter *painter, const Plan *plan)
     return true;
 }
 
+/* A software device runs every branch of a shader, so it gets one with only those that the plan takes. */
+static uint64_t choose_variants(Painter *painter, const Plan *plan)
+{
+    static const unsigned needs[] = {
+        [ITEM_BOX] = TRAIT_EDGES,
+        [ITEM_MASK] = TRAIT_MASK,
+        [ITEM_BLIT] = TRAIT_UNFILTERED,
+        [ITEM_NEAREST] = TRAIT_UNFILTERED | TRAIT_EDGES,
+        [ITEM_LINEAR] = TRAIT_FILTERED | TRAIT_EDGES,
+        [ITEM_GROUP_END] = TRAIT_UNFILTERED,
+    };
+    Device *device = painter->cache->device;
+    bool is_software = gpu_is_software(device->gpu), has_blocks = false;
+    unsigned traits = is_software ? 0 : TRAIT_UNFILTERED | TRAIT_FILTERED | TRAIT_EDGES;
+    for (size_t i = 0; (is_software || plan->group_depth) && i < plan->items.count; i++)
+        traits |= needs[plan->items.items[i].kind];
+    for (size_t i = 0; i < plan->images.count; i++)
+        has_blocks |= plan->images.items[i].content->image.format != IMAGE_PIXELS && device->gpu->samples_blocks;
+    painter->traits = traits & ~(unsigned)TRAIT_MASK;
+    return (uint64_t)(plan->items.count > 0) << painter->traits |
+           (uint64_t)has_blocks << (painter->traits | TRAIT_BLOCKS) |
+           (uint64_t)(traits != painter->traits) << (TRAIT_MASK | TRAIT_EDGES);
+}
+
 bool painter_prepare(Painter *painter, const Plan *plan)
 {
     Cache *cache = painter->cache;
@@ -52,17 +76,20 @@ bool painter_prepare(Painter *painter, const Plan *plan)
     size_t depth = (size_t)plan->group_depth;
     if (!ARRAY_RESERVE(&painter->layers, depth) || !ARRAY_RESERVE(&painter->passes, depth + 1) ||
         !ARRAY_RESERVE(&painter->residents, plan->images.count))
-        return device_check(device, VK_ERROR_OUT_OF_HOST_MEMORY, "a frame");
+        return device_fail_full(device);
     if (++painter->frames == FRAMES_PER_TRIM)
         painter_trim(painter);
     painter->layers_used = MAX(painter->layers_used, depth);
-    if (!painter->blank.handle)
-        device_image_init(&painter->blank, device, cache->pipelines,
-                          &(ImageShape){1, 1, PIXEL_FORMAT, VK_IMAGE_USAGE_SAMPLED_BIT, VK_NULL_HANDLE});
-    return device_record(device) && prepare_layers(painter, plan) &&
-           buffer_reserve(&painter->instances, device, MAX(plan->items.count, 1024) * sizeof(Item),
-                          VK_BUFFER_USAGE_VERTEX_BUFFER_BIT) &&
-           cache_prepare(cache, plan, painter->residents.items);
+    cache_begin(cache, plan);
+    ImageShape blank = {1, 1, PIXEL_FORMAT, VK_IMAGE_USAGE_SAMPLED_BIT, VK_NULL_HANDLE};
+    /* Shaders are compiled while the textures are uploaded. */
+    bool compiles = pipelines_begin(cache->pipelines, device, choose_variants(painter, plan));
+    bool is_ready = (painter->blank.handle || device_image_init(&painter->blank, device, cache->pipelines, &blank)) &&
+                    prepare_layers(painter, plan) &&
+                    buffer_reserve(&painter->instances, device, MAX(plan->items.count, 1024) * sizeof(Item),
+                                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT) &&
+                    cache_prepare(cache, plan, painter->residents.items);
+    return (!compiles || pipelines_await(device)) && is_ready;
 }
 
 /* Draws the items before `next`. */
@@ -165,7 +192,7 @@ void painter_record(Painter *painter, const Plan *plan, DeviceImage *target)
     uint32_t count = (uint32_t)plan->items.count;
     for (uint32_t i = 0; i < count; i++) {
         Item item = plan->items.items[i];
-        VkPipeline pipeline = item.kind == ITEM_MASK ? batch.pipelines->mask : batch.pipelines->over;
+        unsigned traits = item.kind == ITEM_MASK ? TRAIT_MASK | TRAIT_EDGES : painter->traits;
         if (item_has_image(&item)) {
             const Resident *resident = painter->residents.items[item.image];
             int x = resident->place.x0, y = resident->place.y0;
@@ -175,7 +202,7 @@ void painter_record(Painter *painter, const Plan *plan, DeviceImage *target)
                 const Image *image = &plan->images.items[item.image].content->image;
                 item.image =
                     (image->premultiplied ? 0 : STRAIGHT_TEXELS) | (image->format == IMAGE_BC3 ? ALPHA_BLOCKS : 0);
-                pipeline = batch.pipelines->over_blocks;
+                traits |= TRAIT_BLOCKS;
             }
         } else if (item.kind == ITEM_GROUP_BEGIN) {
             begin_group(&batch, i, &item);
@@ -183,7 +210,7 @@ void painter_record(Painter *painter, const Plan *plan, DeviceImage *target)
         } else if (item.kind == ITEM_GROUP_END) {
             end_group(&batch, i, &item);
         }
-        use_pipeline(&batch, i, pipeline);
+        use_pipeline(&batch, i, batch.pipelines->variants[traits]);
         instances[i] = item;
     }
     end_pass(&batch, count);
@@ -197,13 +224,17 @@ void painter_trim(Painter *painter)
     painter->frames = 0;
 }
 
-void painter_finish(Painter *painter)
+void painter_shed(Painter *painter)
 {
-    Device *device = painter->cache->device;
     painter->layers_used = 0;
     painter_trim(painter);
-    device_image_finish(&painter->blank, device);
-    buffer_finish(&painter->instances, device);
+    buffer_finish(&painter->instances, painter->cache->device);
+}
+
+void painter_finish(Painter *painter)
+{
+    painter_shed(painter);
+    device_image_finish(&painter->blank, painter->cache->device);
     free(painter->layers.items);
     free(painter->passes.items);
     free(painter->residents.items);

@@ -18,6 +18,7 @@ typedef struct {
     int frames;                /* likewise */
     ARRAY(Pass) passes;        /* the target, then each open group */
     ARRAY(Resident *) residents;
+    unsigned traits; /* of the pipelines that draw the plan's items over the target */
 } Painter;
 
 /* Makes and uploads all that the plan needs. It may submit, so it comes before a swapchain image is acquired. */
@@ -28,5 +29,8 @@ void painter_record(Painter *painter, const Plan *plan, DeviceImage *target);
 
 /* Frees the layers that no frame has used since the last trim. No recorded command may refer to them. */
 void painter_trim(Painter *painter);
+
+/* Likewise frees all that earlier frames have made it grow to. */
+void painter_shed(Painter *painter);
 
 void painter_finish(Painter *painter);

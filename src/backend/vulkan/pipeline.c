@@ -57,8 +57,9 @@ static bool create_shader(Device *device, const uint32_t *code, size_t size, VkS
     return VK_CREATE(device, CreateShaderModule, &info, &made->module);
 }
 
-static bool create_pipeline(Pipelines *pipelines, Device *device, const VkPipelineShaderStageCreateInfo stages[2],
-                            VkBlendFactor source, VkBlendFactor destination, VkPipeline *made)
+static VkResult create_pipeline(const Pipelines *pipelines, const Device *device,
+                                const VkPipelineShaderStageCreateInfo stages[2], VkBlendFactor source,
+                                VkBlendFactor destination, VkPipeline *made)
 {
     static const VkVertexInputAttributeDescription attributes[] = {
         {0, 0, VK_FORMAT_R16G16B16A16_SINT, offsetof(Item, bounds)},
@@ -117,35 +118,65 @@ static bool create_pipeline(Pipelines *pipelines, Device *device, const VkPipeli
         .layout = pipelines->layout,
         .renderPass = pipelines->clearing,
     };
-    return VK_CALL(device, CreateGraphicsPipelines, device->handle, VK_NULL_HANDLE, 1, &info, NULL, made);
+    return device->vk.CreateGraphicsPipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, made);
 }
 
 bool pipelines_init(Pipelines *pipelines, Device *device)
 {
-    VkPipelineShaderStageCreateInfo stages[2] = {0};
-    bool made =
-        create_pass(device, VK_ATTACHMENT_LOAD_OP_CLEAR, &pipelines->clearing) &&
-        create_pass(device, VK_ATTACHMENT_LOAD_OP_LOAD, &pipelines->resuming) && create_layout(pipelines, device) &&
-        create_shader(device, item_vert, sizeof item_vert, VK_SHADER_STAGE_VERTEX_BIT, &stages[0]) &&
-        create_shader(device, item_frag, sizeof item_frag, VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]) &&
-        create_pipeline(pipelines, device, stages, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-                        &pipelines->over) &&
-        create_pipeline(pipelines, device, stages, VK_BLEND_FACTOR_ZERO, VK_BLEND_FACTOR_SRC_ALPHA, &pipelines->mask);
-    stages[1].pSpecializationInfo = &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){0, 0, sizeof(VkBool32)},
-                                                            sizeof(VkBool32), &(VkBool32){VK_TRUE}};
-    if (made && device->gpu->samples_blocks)
-        made = create_pipeline(pipelines, device, stages, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-                               &pipelines->over_blocks);
-    VK_DESTROY(device, DestroyShaderModule, stages[1].module);
-    VK_DESTROY(device, DestroyShaderModule, stages[0].module);
-    return made;
+    return create_pass(device, VK_ATTACHMENT_LOAD_OP_CLEAR, &pipelines->clearing) &&
+           create_pass(device, VK_ATTACHMENT_LOAD_OP_LOAD, &pipelines->resuming) && create_layout(pipelines, device) &&
+           create_shader(device, item_vert, sizeof item_vert, VK_SHADER_STAGE_VERTEX_BIT, &pipelines->stages[0]) &&
+           create_shader(device, item_frag, sizeof item_frag, VK_SHADER_STAGE_FRAGMENT_BIT, &pipelines->stages[1]);
+}
+
+static VkResult create_variant(const Device *device, Pipelines *pipelines, unsigned traits)
+{
+    VkBool32 constants[4];
+    VkSpecializationMapEntry entries[COUNT_OF(constants)];
+    for (uint32_t i = 0; i < COUNT_OF(constants); i++) {
+        constants[i] = traits >> i & 1;
+        entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(VkBool32), sizeof(VkBool32)};
+    }
+    VkPipelineShaderStageCreateInfo stages[2] = {pipelines->stages[0], pipelines->stages[1]};
+    stages[1].pSpecializationInfo = &(VkSpecializationInfo){COUNT_OF(entries), entries, sizeof constants, constants};
+    bool masks = traits & TRAIT_MASK;
+    return create_pipeline(pipelines, device, stages, masks ? VK_BLEND_FACTOR_ZERO : VK_BLEND_FACTOR_ONE,
+                           masks ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                           &pipelines->variants[traits]);
+}
+
+static VkResult create_variants(const Device *device, void *pipelines, uint64_t variants)
+{
+    VkResult result = VK_SUCCESS;
+    for (unsigned traits = 0; traits < PIPELINE_VARIANTS && result == VK_SUCCESS; traits++)
+        if (variants >> traits & 1)
+            result = create_variant(device, pipelines, traits);
+    return result;
+}
+
+bool pipelines_begin(Pipelines *pipelines, Device *device, uint64_t variants)
+{
+    for (unsigned traits = 0; traits < PIPELINE_VARIANTS; traits++)
+        if (pipelines->variants[traits])
+            variants &= ~((uint64_t)1 << traits);
+    if (variants)
+        device_send(device, create_variants, pipelines, variants);
+    return variants;
+}
+
+bool pipelines_await(Device *device)
+{
+    const char *call = "vkCreateGraphicsPipelines";
+    VkResult result = device_receive(device, call);
+    return result == VK_ERROR_OUT_OF_HOST_MEMORY ? device_fail_full(device) : device_check(device, result, call);
 }
 
 void pipelines_finish(Pipelines *pipelines, Device *device)
 {
-    VK_DESTROY(device, DestroyPipeline, pipelines->over_blocks);
-    VK_DESTROY(device, DestroyPipeline, pipelines->mask);
-    VK_DESTROY(device, DestroyPipeline, pipelines->over);
+    for (int traits = 0; traits < PIPELINE_VARIANTS; traits++)
+        VK_DESTROY(device, DestroyPipeline, pipelines->variants[traits]);
+    VK_DESTROY(device, DestroyShaderModule, pipelines->stages[1].module);
+    VK_DESTROY(device, DestroyShaderModule, pipelines->stages[0].module);
     VK_DESTROY(device, DestroyPipelineLayout, pipelines->layout);
     VK_DESTROY(device, DestroyDescriptorSetLayout, pipelines->set_layout);
     VK_DESTROY(device, DestroySampler, pipelines->sampler);

@@ -1,6 +1,9 @@
 /* Buffers and images on a device. */
 #include "backend/vulkan/resources.h"
 
+/* Swapchains make allocations of their own. */
+#define SPARE_ALLOCATIONS 256
+
 /* The first type with `wanted` too, or else the first with `needed`. Vulkan promises one for each use here. */
 static uint32_t choose_memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags needed,
                                    VkMemoryPropertyFlags wanted)
@@ -13,6 +16,12 @@ static uint32_t choose_memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPro
     return 0;
 }
 
+static bool has_room(const Device *device, VkDeviceSize size)
+{
+    return device->allocated + size <= device->budget &&
+           device->allocations < device->gpu->properties.limits.maxMemoryAllocationCount - SPARE_ALLOCATIONS;
+}
+
 static bool allocate(Device *device, const VkMemoryRequirements *requirements, VkMemoryPropertyFlags needed,
                      VkMemoryPropertyFlags wanted, DeviceMemory *memory)
 {
@@ -21,17 +30,32 @@ static bool allocate(Device *device, const VkMemoryRequirements *requirements, V
         .allocationSize = requirements->size,
         .memoryTypeIndex = choose_memory_type(device->gpu, requirements->memoryTypeBits, needed, wanted),
     };
-    if (!VK_CREATE(device, AllocateMemory, &info, &memory->handle))
-        return false;
-    memory->size = requirements->size;
-    device->allocated += memory->size;
-    return true;
+    /* A driver may refuse for a moment, so it is asked twice even when there is nothing to evict. */
+    for (int refusals = 0; !device->lost;) {
+        VkDeviceMemory handle;
+        VkResult result = has_room(device, requirements->size)
+                              ? device->vk.AllocateMemory(device->handle, &info, NULL, &handle)
+                              : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+        if (result == VK_SUCCESS) {
+            *memory = (DeviceMemory){handle, requirements->size};
+            device->allocated += memory->size;
+            device->allocations++;
+            return true;
+        }
+        if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY && result != VK_ERROR_OUT_OF_HOST_MEMORY &&
+            result != VK_ERROR_TOO_MANY_OBJECTS)
+            return device_check(device, result, "vkAllocateMemory");
+        if ((requirements->size > device->budget || !device->make_room(device)) && ++refusals == 2)
+            return device_fail_full(device);
+    }
+    return false;
 }
 
 static void deallocate(Device *device, const DeviceMemory *memory)
 {
     VK_DESTROY(device, FreeMemory, memory->handle);
     device->allocated -= memory->size;
+    device->allocations -= memory->size > 0;
 }
 
 bool buffer_reserve(Buffer *buffer, Device *device, size_t size, VkBufferUsageFlags usage)
@@ -68,7 +92,7 @@ static bool create_own_image(DeviceImage *image, Device *device, const ImageShap
 {
     const VkPhysicalDeviceLimits *limits = &device->gpu->properties.limits;
     if ((uint32_t)MAX(shape->width, shape->height) > limits->maxImageDimension2D)
-        return device_check(device, VK_ERROR_FORMAT_NOT_SUPPORTED, "an image larger than the device allows");
+        return device_fail_full(device);
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
@@ -117,7 +141,7 @@ static bool create_descriptor(DeviceImage *image, Device *device, const Pipeline
 
 static const VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
-bool device_image_init(DeviceImage *image, Device *device, const Pipelines *pipelines, const ImageShape *shape)
+static bool create_parts(DeviceImage *image, Device *device, const Pipelines *pipelines, const ImageShape *shape)
 {
     *image = (DeviceImage){.width = shape->width, .height = shape->height};
     image->handle = shape->borrowed;
@@ -140,6 +164,14 @@ bool device_image_init(DeviceImage *image, Device *device, const Pipelines *pipe
            (!(shape->usage & VK_IMAGE_USAGE_SAMPLED_BIT) || create_descriptor(image, device, pipelines)) &&
            (!(shape->usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) ||
             VK_CREATE(device, CreateFramebuffer, &framebuffer, &image->framebuffer));
+}
+
+bool device_image_init(DeviceImage *image, Device *device, const Pipelines *pipelines, const ImageShape *shape)
+{
+    if (create_parts(image, device, pipelines, shape))
+        return true;
+    device_image_finish(image, device);
+    return false;
 }
 
 void device_image_finish(DeviceImage *image, Device *device)

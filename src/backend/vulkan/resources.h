@@ -1,4 +1,4 @@
-/* Buffers and images on a device. Zeroed, they are empty; after a failed init they still need finishing. */
+/* Buffers and images on a device. Zeroed, they are empty. Making one may evict others; if it fails it is not usable. */
 #pragma once
 
 #include "backend/vulkan/pipeline.h"

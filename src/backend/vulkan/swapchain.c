@@ -9,14 +9,25 @@
 #define MAX_FORMATS 256
 #define ACQUIRE_DEADLINE MILLISECONDS(10)
 
+/* The driver may wait for the compositor in these calls, with no timeout. */
+static VkResult send(Device *device, DeviceCall *call, Swapchain *swapchain, const char *name)
+{
+    device_send(device, call, swapchain, 0);
+    return device_receive(device, name);
+}
+
 /* Trouble with the window is not the device's fault; a dead compositor shows up as almost any error. */
 static DrawResult check(Device *device, VkResult result, const char *call, RelumeError *error)
 {
     if (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR || result == VK_INCOMPLETE)
         return DRAW_DONE;
-    if (result == VK_ERROR_DEVICE_LOST) {
+    if (result == VK_ERROR_DEVICE_LOST || device->hung) {
         device_check(device, result, call);
         return DRAW_LOST;
+    }
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) {
+        device_fail_full(device);
+        return DRAW_FULL;
     }
     error_set(error, RELUME_ERR_NO_DISPLAY, "%s in %s", vulkan_result_name(result), call);
     return DRAW_STALE;
@@ -41,9 +52,13 @@ static VkResult query_surface(const Gpu *gpu, VkSurfaceKHR surface, VkSurfaceCap
     return VK_ERROR_FORMAT_NOT_SUPPORTED;
 }
 
-static VkResult create_handle(Swapchain *swapchain, Device *device, const NativeSurface *native, VkExtent2D size)
+static VkResult create(const Device *device, void *subject, uint64_t unused)
 {
-    Gpu *gpu = device->gpu;
+    (void)unused;
+    Swapchain *swapchain = subject;
+    VkExtent2D size = swapchain->size;
+    const Gpu *gpu = device->gpu;
+    const NativeSurface *native = swapchain->native;
     VkWaylandSurfaceCreateInfoKHR surface_info = {.sType = VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR,
                                                   .display = native->display,
                                                   .surface = native->surface};
@@ -83,6 +98,27 @@ static VkResult create_handle(Swapchain *swapchain, Device *device, const Native
     return result;
 }
 
+static VkResult present(const Device *device, void *subject, uint64_t unused)
+{
+    (void)unused;
+    const Swapchain *swapchain = subject;
+    VkPresentInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                             .swapchainCount = 1,
+                             .pSwapchains = &swapchain->handle,
+                             .pImageIndices = &swapchain->current};
+    return device->vk.QueuePresentKHR(device->queue, &info);
+}
+
+static VkResult destroy(const Device *device, void *subject, uint64_t unused)
+{
+    (void)unused;
+    Swapchain *swapchain = subject;
+    device->vk.DestroySwapchainKHR(device->handle, swapchain->handle, NULL);
+    device->gpu->vk.DestroySurfaceKHR(device->gpu->instance, swapchain->surface, NULL);
+    swapchain->surface = VK_NULL_HANDLE;
+    return VK_SUCCESS;
+}
+
 static bool wrap_images(Swapchain *swapchain, Device *device, const Pipelines *pipelines, const Target *target)
 {
     uint32_t count;
@@ -91,24 +127,24 @@ static bool wrap_images(Swapchain *swapchain, Device *device, const Pipelines *p
     VkImage *handles = calloc(count, sizeof(VkImage));
     swapchain->images = calloc(count, sizeof *swapchain->images);
     if (!handles || !swapchain->images)
-        device_check(device, VK_ERROR_OUT_OF_HOST_MEMORY, "a swapchain");
+        device_fail_full(device);
     else if (VK_CALL(device, GetSwapchainImagesKHR, device->handle, swapchain->handle, &count, handles))
         for (; swapchain->count < count; swapchain->count++)
             device_image_init(&swapchain->images[swapchain->count], device, pipelines,
                               &(ImageShape){target->width, target->height, PIXEL_FORMAT,
                                             VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, handles[swapchain->count]});
     free(handles);
-    return !device->lost;
+    return !device->lost && !device->is_full;
 }
 
 DrawResult swapchain_init(Swapchain *swapchain, Device *device, const Pipelines *pipelines, const Target *target,
                           RelumeError *error)
 {
-    NativeSurface native;
-    if (target->output->ops->open_native(target->output, &native, error))
+    if (device->lost || target->output->ops->open_native(target->output, &swapchain->native, error))
         return DRAW_FAILED;
-    VkExtent2D size = {(uint32_t)target->width, (uint32_t)target->height};
-    DrawResult result = check(device, create_handle(swapchain, device, &native, size), "vkCreateSwapchainKHR", error);
+    swapchain->size = (VkExtent2D){(uint32_t)target->width, (uint32_t)target->height};
+    const char *call = "vkCreateSwapchainKHR";
+    DrawResult result = check(device, send(device, create, swapchain, call), call, error);
     if (result != DRAW_DONE)
         return result;
     VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
@@ -120,13 +156,15 @@ DrawResult swapchain_init(Swapchain *swapchain, Device *device, const Pipelines 
 
 void swapchain_finish(Swapchain *swapchain, Device *device)
 {
-    for (uint32_t i = 0; i < swapchain->count; i++)
-        device_image_finish(&swapchain->images[i], device);
-    free(swapchain->images);
+    for (; swapchain->count; swapchain->count--)
+        device_image_finish(&swapchain->images[swapchain->count - 1], device);
     VK_DESTROY(device, DestroySemaphore, swapchain->acquired);
-    VK_DESTROY(device, DestroySwapchainKHR, swapchain->handle);
-    if (swapchain->surface && !device->hung)
-        device->gpu->vk.DestroySurfaceKHR(device->gpu->instance, swapchain->surface, NULL);
+    swapchain->acquired = VK_NULL_HANDLE;
+    if (swapchain->surface && send(device, destroy, swapchain, "vkDestroySwapchainKHR") == VK_TIMEOUT)
+        return;
+    free(swapchain->images);
+    if (swapchain->native)
+        swapchain->native->release(swapchain->native);
 }
 
 DrawResult swapchain_acquire(Swapchain *swapchain, Device *device, DeviceImage **image, RelumeError *error)
@@ -145,12 +183,9 @@ DrawResult swapchain_acquire(Swapchain *swapchain, Device *device, DeviceImage *
 
 DrawResult swapchain_present(Swapchain *swapchain, Device *device, Output *output, RelumeError *error)
 {
-    VkPresentInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
-                             .swapchainCount = 1,
-                             .pSwapchains = &swapchain->handle,
-                             .pImageIndices = &swapchain->current};
+    const char *call = "vkQueuePresentKHR";
     output->ops->begin_present(output);
-    DrawResult result = check(device, device->vk.QueuePresentKHR(device->queue, &info), "vkQueuePresentKHR", error);
+    DrawResult result = check(device, send(device, present, swapchain, call), call, error);
     output->ops->end_present(output, result == DRAW_DONE);
     /* A present may queue work of the driver's own, which must be over too before anything is destroyed. */
     return device_flush(device, VK_NULL_HANDLE) ? result : DRAW_LOST;

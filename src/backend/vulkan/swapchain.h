@@ -5,6 +5,8 @@
 
 /* Zeroed, it is empty; after a failed init it still needs finishing. */
 typedef struct {
+    NativeSurface *native;
+    VkExtent2D size;
     VkSurfaceKHR surface;
     VkSwapchainKHR handle;
     VkSemaphore acquired; /* the frame's submit must wait for it */
@@ -14,6 +16,8 @@ typedef struct {
 
 DrawResult swapchain_init(Swapchain *swapchain, Device *device, const Pipelines *pipelines, const Target *target,
                           RelumeError *error);
+
+/* If the device is hung afterwards, it is not finished, and must stay where it is until it can be. */
 void swapchain_finish(Swapchain *swapchain, Device *device);
 
 DrawResult swapchain_acquire(Swapchain *swapchain, Device *device, DeviceImage **image, RelumeError *error);

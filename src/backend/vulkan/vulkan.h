@@ -3,11 +3,14 @@
 
 #include "backend/backend.h"
 
-/* An instance and the GPU chosen from it. It outlives the executors made on it, one for each life of the device. */
+/* An instance and the GPU chosen from it. Its executors, one for each life of the device, keep it open. */
 typedef struct Gpu Gpu;
 
 /* Prefers hardware. With a compositor, the GPU must be able to present to it. */
 Gpu *gpu_open(struct wl_display *compositor, bool allow_software, RelumeError *error);
 void gpu_close(Gpu *gpu);
 
-Backend *vulkan_backend_create(Gpu *gpu, RelumeError *error);
+bool gpu_is_software(const Gpu *gpu);
+
+/* A budget of 0 is half of the memory that the GPU has. */
+Backend *vulkan_backend_create(Gpu *gpu, uint64_t budget, RelumeError *error);

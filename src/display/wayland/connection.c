@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/un.h>
 
 #define ANSWER_TIME MILLISECONDS(5000)
@@ -55,6 +56,15 @@ static void on_synced(void *data, struct wl_callback *callback, uint32_t serial)
     *(bool *)data = true;
 }
 
+static void dispatch_until(Platform *platform, int64_t deadline)
+{
+    struct pollfd entry;
+    before_poll(platform, &entry);
+    if (entry.fd >= 0)
+        poll(&entry, 1, clock_poll_timeout(MIN(deadline, clock_now() + WAIT_SLICE)));
+    after_poll(platform, &entry);
+}
+
 bool connection_roundtrip(Connection *connection, int64_t deadline)
 {
     static const struct wl_callback_listener listener = {on_synced};
@@ -64,13 +74,8 @@ bool connection_roundtrip(Connection *connection, int64_t deadline)
         return false;
     bool answered = false;
     wl_callback_add_listener(callback, &listener, &answered);
-    while (!answered && !platform->disconnected && clock_now() < deadline && !thread_is_interrupted()) {
-        struct pollfd entry;
-        before_poll(platform, &entry);
-        if (entry.fd >= 0)
-            poll(&entry, 1, clock_poll_timeout(MIN(deadline, clock_now() + WAIT_SLICE)));
-        after_poll(platform, &entry);
-    }
+    while (!answered && !platform->disconnected && clock_now() < deadline && !thread_is_interrupted())
+        dispatch_until(platform, deadline);
     wl_callback_destroy(callback);
     return answered;
 }
@@ -107,30 +112,63 @@ static void on_global_removed(void *data, struct wl_registry *registry, uint32_t
     (void)data, (void)registry, (void)name;
 }
 
+void connection_release(Connection *connection)
+{
+    if (--connection->references)
+        return;
+    if (!connection->base.is_lent)
+        wl_display_disconnect(connection->base.compositor);
+    free(connection);
+}
+
 static void destroy(Platform *platform)
 {
     Connection *connection = (Connection *)platform;
     /* Disconnecting ends them all in the compositor, so only the proxies are left to free. */
-    void *proxies[] = {connection->decoration_manager, connection->viewporter, connection->shell,   connection->shm,
-                       connection->subcompositor,      connection->compositor, connection->registry};
+    void *proxies[] = {
+        connection->decoration_manager, connection->viewporter, connection->shell,    connection->shm,
+        connection->subcompositor,      connection->compositor, connection->registry, connection->greeting};
     for (size_t i = 0; i < COUNT_OF(proxies); i++)
         if (proxies[i])
             wl_proxy_destroy(proxies[i]);
-    wl_display_disconnect(platform->compositor);
-    free(connection);
+    shutdown(wl_display_get_fd(platform->compositor), SHUT_RDWR);
+    connection_release(connection);
 }
 
-static RelumeStatus bind_globals(Connection *connection, const char *name, RelumeError *error)
+static void on_greeted(void *data, struct wl_callback *callback, uint32_t serial)
+{
+    (void)serial;
+    wl_callback_destroy(callback);
+    ((Connection *)data)->greeting = NULL;
+}
+
+static RelumeStatus ask_for_globals(Connection *connection, RelumeError *error)
 {
     static const struct wl_registry_listener registry_listener = {on_global, on_global_removed};
-    static const struct xdg_wm_base_listener shell_listener = {on_ping};
+    static const struct wl_callback_listener greeting_listener = {on_greeted};
     connection->registry = wl_display_get_registry(connection->base.compositor);
-    if (!connection->registry)
+    connection->greeting = wl_display_sync(connection->base.compositor);
+    if (!connection->registry || !connection->greeting)
         return FAIL_MEMORY(error);
     wl_registry_add_listener(connection->registry, &registry_listener, connection);
-    if (!connection_roundtrip(connection, clock_now() + ANSWER_TIME))
+    wl_callback_add_listener(connection->greeting, &greeting_listener, connection);
+    connection->connected_at = clock_now();
+    return RELUME_OK;
+}
+
+RelumeStatus wayland_greet(Platform *platform, const char *name, int64_t deadline, bool *answered, RelumeError *error)
+{
+    static const struct xdg_wm_base_listener shell_listener = {on_ping};
+    Connection *connection = (Connection *)platform;
+    do
+        dispatch_until(platform, deadline);
+    while (connection->greeting && !platform->disconnected && clock_now() < deadline);
+    *answered = !connection->greeting;
+    if (platform->disconnected || (!*answered && clock_now() > connection->connected_at + ANSWER_TIME))
         return FAIL(error, RELUME_ERR_NO_DISPLAY, "the socket '%.110s' %s; " REMEDY, name,
-                    connection->base.disconnected ? "hung up" : "does not answer");
+                    platform->disconnected ? "hung up" : "does not answer");
+    if (!*answered)
+        return RELUME_OK;
     const char *missing = !connection->compositor      ? "wl_compositor"
                           : !connection->subcompositor ? "wl_subcompositor"
                           : !connection->shm           ? "wl_shm"
@@ -173,7 +211,8 @@ RelumeStatus wayland_connect(const char *name, Platform **platform, RelumeError 
         return FAIL_MEMORY(error);
     }
     connection->base = (Platform){.ops = &ops, .compositor = display};
-    status = bind_globals(connection, name, error);
+    connection->references = 1;
+    status = ask_for_globals(connection, error);
     if (status)
         destroy(&connection->base);
     else

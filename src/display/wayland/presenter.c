@@ -10,12 +10,39 @@
 
 #include "viewporter.h"
 
+#include <stdlib.h>
+
+static void release_native(NativeSurface *base)
+{
+    Native *native = (Native *)base;
+    if (--native->references)
+        return;
+    wl_surface_destroy(base->surface);
+    connection_release(native->connection);
+    free(native);
+}
+
+static bool plane_init(Plane *plane, Connection *connection, struct wl_surface *parent)
+{
+    Native *native = malloc(sizeof *native);
+    plane->surface = native ? wl_compositor_create_surface(connection->compositor) : NULL;
+    if (!plane->surface) {
+        free(native);
+        return false;
+    }
+    *native = (Native){{connection->base.compositor, plane->surface, release_native}, connection, 1};
+    connection->references++;
+    plane->native = native;
+    plane->subsurface = wl_subcompositor_get_subsurface(connection->subcompositor, plane->surface, parent);
+    return plane->subsurface;
+}
+
 static void plane_finish(Plane *plane)
 {
     if (plane->subsurface)
         wl_subsurface_destroy(plane->subsurface);
-    if (plane->surface)
-        wl_surface_destroy(plane->surface);
+    if (plane->native)
+        release_native(&plane->native->base);
     *plane = (Plane){0};
 }
 
@@ -100,7 +127,7 @@ static void show_pixels(Output *output)
     shm_buffer_finish(&presenter->backdrops[1]);
 }
 
-static RelumeStatus open_native(Output *output, NativeSurface *native, RelumeError *error)
+static RelumeStatus open_native(Output *output, NativeSurface **native, RelumeError *error)
 {
     Presenter *presenter = (Presenter *)output;
     Connection *connection = presenter->connection;
@@ -115,16 +142,14 @@ static RelumeStatus open_native(Output *output, NativeSurface *native, RelumeErr
     if (status)
         return status;
 
-    plane->surface = wl_compositor_create_surface(connection->compositor);
-    if (plane->surface)
-        plane->subsurface =
-            wl_subcompositor_get_subsurface(connection->subcompositor, plane->surface, presenter->surface);
-    struct wl_region *nothing = plane->subsurface ? wl_compositor_create_region(connection->compositor) : NULL;
+    struct wl_region *nothing =
+        plane_init(plane, connection, presenter->surface) ? wl_compositor_create_region(connection->compositor) : NULL;
     if (!nothing)
         return FAIL_MEMORY(error);
     wl_surface_set_input_region(plane->surface, nothing);
     wl_region_destroy(nothing);
-    *native = (NativeSurface){connection->base.compositor, plane->surface};
+    plane->native->references++;
+    *native = &plane->native->base;
     return RELUME_OK;
 }
 

@@ -10,7 +10,10 @@
 
 typedef struct {
     Platform base;
+    int references; /* the host's, and one for each native surface: a hung swapchain may outlive the rest */
     struct wl_registry *registry;
+    struct wl_callback *greeting; /* until the compositor has listed its globals */
+    int64_t connected_at;
     struct wl_compositor *compositor;
     struct wl_subcompositor *subcompositor;
     struct wl_shm *shm;
@@ -26,10 +29,18 @@ typedef struct {
     bool busy; /* the compositor may read it */
 } ShmBuffer;
 
+/* Its plane has one reference, and its swapchain the other. */
+typedef struct {
+    NativeSurface base;
+    Connection *connection;
+    int references;
+} Native;
+
 /* A subsurface that carries one swapchain, and after that its last frame. */
 typedef struct {
     struct wl_surface *surface;
     struct wl_subsurface *subsurface;
+    Native *native; /* which owns the surface */
 } Plane;
 
 /* Frames from the CPU go on the toplevel surface. With Vulkan that holds a clear backdrop, under a plane. */
@@ -48,6 +59,8 @@ typedef struct {
     Plane shown, next;
     RelumeSize next_size;
 } Presenter;
+
+void connection_release(Connection *connection);
 
 /* Waits until the compositor has answered all requests so far, or until the deadline. */
 bool connection_roundtrip(Connection *connection, int64_t deadline);

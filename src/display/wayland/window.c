@@ -19,7 +19,6 @@ typedef struct {
     struct xdg_toplevel *toplevel;
     struct zxdg_toplevel_decoration_v1 *decoration;
     RelumeSize proposed;
-    RelumeSize floating; /* what it returns to when the compositor leaves the size to us */
 } WaylandWindow;
 
 static void on_toplevel_configure(void *data, struct xdg_toplevel *toplevel, int32_t width, int32_t height,
@@ -27,7 +26,7 @@ static void on_toplevel_configure(void *data, struct xdg_toplevel *toplevel, int
 {
     (void)toplevel;
     WaylandWindow *window = data;
-    window->proposed = window->floating;
+    window->proposed = window->base.floating;
     if (width > 0)
         window->proposed.width = MIN(width, RELUME_MAX_SIDE);
     if (height > 0)
@@ -38,7 +37,7 @@ static void on_toplevel_configure(void *data, struct xdg_toplevel *toplevel, int
     for (size_t i = 0; i < states->size / sizeof *state; i++)
         imposed |= state[i] == XDG_TOPLEVEL_STATE_MAXIMIZED || state[i] == XDG_TOPLEVEL_STATE_FULLSCREEN;
     if (!imposed)
-        window->floating = window->proposed;
+        window->base.floating = window->proposed;
 }
 
 static void on_close(void *data, struct xdg_toplevel *toplevel)
@@ -102,10 +101,11 @@ RelumeStatus wayland_create_window(Platform *platform, const RelumeSurfaceOption
     WaylandWindow *window = calloc(1, sizeof *window);
     if (!window)
         return FAIL_MEMORY(error);
-    window->floating = window->proposed = (RelumeSize){options->width, options->height, 1};
+    window->proposed = (RelumeSize){options->width, options->height, 1};
     bool created = create_toplevel(window, connection, options->title);
     window->base = (Window){.output = &window->presenter.base,
-                            .size = window->floating,
+                            .size = window->proposed,
+                            .floating = window->proposed,
                             .unconfigured = true,
                             .waiting_since = clock_now()};
     /* Compositors send the first configure when they next go idle, which may be after their answer to the first
@@ -113,13 +113,12 @@ RelumeStatus wayland_create_window(Platform *platform, const RelumeSurfaceOption
     int64_t deadline = clock_now() + FIRST_SIZE_WAIT;
     if (created && connection_roundtrip(connection, deadline) && window->base.unconfigured)
         connection_roundtrip(connection, deadline);
-    if (created && !platform->disconnected) {
+    if (created) {
         *made = &window->base;
         return RELUME_OK;
     }
     wayland_destroy_window(&window->base);
-    return platform->disconnected ? FAIL(error, RELUME_ERR_NO_DISPLAY, "the compositor has gone; connect again")
-                                  : FAIL_MEMORY(error);
+    return FAIL_MEMORY(error);
 }
 
 void wayland_request_frame(Window *base)

@@ -124,6 +124,6 @@ void step_sometimes(void);
 void connect_display(void), create_surface(void), create_blender(void), create_manager(void), close_object(void);
 void lose_context(void), update_blender(void), read_blender(void), dispose_host(void);
 void create_texture(void), clone_texture(void), update_texture(void), draw_texture(void), read_texture(void);
-void delete_texture(void);
+void delete_texture(void), prefetch_texture(void);
 void capture(void), sanitize(void), arm(void), discard(void), drop_critical(void), collect(void), replay(void);
 void drop_picture(void);

@@ -33,6 +33,8 @@ void connect_display(void)
     }
     /* Pictures cross between the back ends too. */
     RelumeConnectOptions options = {.backend = count_live(DISPLAY) ? RELUME_BACKEND_CPU : world.backend};
+    /* With these, textures are evicted all the time, or no frame fits on the device. */
+    options.memory_budget = (uint64_t[]){0, 0, 1, 9 << 19}[roll(4)];
     relume_host_connect(world.host->handle, "headless", &options,
                         completion(expect_object("connect", world.host, DISPLAY)));
 }

@@ -171,3 +171,11 @@ void delete_texture(void)
     texture->ended |= !expected->status;
     relume_textures_delete(expected->target->handle, texture->id, completion(expected));
 }
+
+void prefetch_texture(void)
+{
+    Thing *texture;
+    Expected *expected = expect_on_texture("prefetch", &texture);
+    if (expected)
+        relume_textures_prefetch(expected->target->handle, texture->id, completion(expected));
+}

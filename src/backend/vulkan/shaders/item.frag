@@ -7,7 +7,12 @@
 
 layout(set = 0, binding = 0) uniform sampler2D image;
 layout(location = 0) out vec4 result;
+
+// What the pipeline's items may need. pipeline.h has them in the same order.
 layout(constant_id = 0) const bool IMAGE_HOLDS_BLOCKS = false;
+layout(constant_id = 1) const bool HAS_UNFILTERED = true;
+layout(constant_id = 2) const bool HAS_FILTERED = true;
+layout(constant_id = 3) const bool HAS_EDGES = true;
 
 vec4 nearest(vec4 value)
 {
@@ -44,12 +49,12 @@ void main()
     precise vec2 at = (start.xy + offset.y * steps.zw) + offset.x * steps.xy;
 
     vec4 paint = color;
-    if (kind == ITEM_LINEAR)
+    if (HAS_FILTERED && kind == ITEM_LINEAR)
         paint = nearest(sample_linear(at) * color * (1.0 / 255.0));
-    else if (kind >= ITEM_BLIT)
+    else if (HAS_UNFILTERED && kind >= ITEM_BLIT)
         paint = nearest(fetch(ivec2(clamp(at, vec2(0.0), vec2(texels.zw)))) * color * (1.0 / 255.0));
 
-    if (kind != ITEM_FILL && kind != ITEM_BLIT && kind != ITEM_GROUP_END) {
+    if (HAS_EDGES && kind != ITEM_FILL && kind != ITEM_BLIT && kind != ITEM_GROUP_END) {
         vec2 inside = min(at - edges.xy, edges.zw - at) * start.zw + 0.5;
         vec2 coverage = min(max(inside, 0.0), min((edges.zw - edges.xy) * start.zw, 1.0));
         bool in_bounds = all(greaterThanEqual(offset, vec2(0.0))) && all(lessThan(pixel, bounds.zw));
