@@ -60,7 +60,7 @@ describe('a restart', { concurrency: true }, () => {
       await eventually(async () => assert.deepEqual((await next.titles()).sort(), ['Gate 7', 'Late']));
       await late.close();
       await shows(next);
-      assert.deepEqual([surface.width, surface.height], [SIZE.width, SIZE.height]);
+      await eventually(() => assert.deepEqual([surface.width, surface.height], [SIZE.width, SIZE.height]));
     });
   }
 

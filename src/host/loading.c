@@ -76,10 +76,10 @@ static void upload(Call *call)
         content_touch(content);
     else if ((result = backend->cache->admit(backend, content, true, &cause)) == DRAW_LOST)
         display_recover(display, &cause);
-    if (result == DRAW_FULL && own->pins) {
-        texture_set_pinned(own->texture, false);
+    if (result == DRAW_FAILED)
+        call->result.error = cause;
+    else if (result == DRAW_FULL && own->pins)
         error_set(&call->result.error, RELUME_ERR_LIMIT, "the device has no room for another pinned texture");
-    }
     own->texture->is_refused = false;
     call_finish(call);
 }
@@ -187,12 +187,21 @@ static void arrive_unpin(Call *call)
         call_then(call, unpin);
 }
 
+/* A failed call changes nothing. */
+static void clean_up_pin(Call *call)
+{
+    const TextureCall *own = (TextureCall *)call;
+    if (own->pins && call_failed(call))
+        texture_set_pinned(own->texture, false);
+    texture_call_clean_up(call);
+}
+
 RelumeStatus relume_textures_set_pinned(RelumeTextures *textures, RelumeTextureId id, bool pinned,
                                         RelumeCompletion done)
 {
     static const CallType types[] = {
         {.size = sizeof(TextureCall), .arrive = arrive_unpin, .clean_up = texture_call_clean_up},
-        {.size = sizeof(TextureCall), .arrive = arrive_pin, .clean_up = texture_call_clean_up},
+        {.size = sizeof(TextureCall), .arrive = arrive_pin, .clean_up = clean_up_pin},
     };
     return texture_call_make(&types[pinned], textures, id, done);
 }

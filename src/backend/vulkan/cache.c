@@ -1,6 +1,8 @@
 /* Places images in pages and uploads them. A first upload, and one after a loss or an eviction, are the same code. */
 #include "backend/vulkan/cache.h"
 
+#include "base/error.h"
+
 #include <stdlib.h>
 
 #define ATLAS_SIDE 1024
@@ -67,7 +69,7 @@ static Page *create_page(Cache *cache, int32_t width, int32_t height)
                         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
                         0};
     if (!page)
-        device_fail_full(cache->device);
+        (void)FAIL_MEMORY(&cache->failure);
     if (!page || !device_image_init(&page->image, cache->device, cache->pipelines, &shape)) {
         free(page);
         return NULL;
@@ -141,7 +143,7 @@ static Resident *create_resident(Cache *cache, Content *content, int level, cons
         free(resident);
         if (!page->is_atlas)
             destroy_page(cache, &cache->pages, page);
-        device_fail_full(cache->device);
+        (void)FAIL_MEMORY(&cache->failure);
         return NULL;
     }
     *resident = (Resident){.page = page, .content = content, .level = level, .place = place, .compressed = compressed};
@@ -159,7 +161,7 @@ static Resident *upload(Cache *cache, Resident *resident, Content *content, int 
     const Bitmap *pixels = stays_compressed(cache, content) ? NULL : content_level(content, level);
     stored.pixels = pixels ? pixels->pixels : (void *)content->image.levels[level].blocks;
     if (!pixels && !stays_compressed(cache, content)) {
-        device_fail_full(cache->device);
+        (void)FAIL_MEMORY(&cache->failure);
         return NULL;
     }
     PixelRect part = resident ? content_changed_since(content, resident->revision, level)

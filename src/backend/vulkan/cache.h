@@ -38,7 +38,7 @@ typedef struct {
     Staging staging;
     uint64_t turn;       /* what has been used in this one is not evicted */
     bool keeps_all;      /* nothing is evicted */
-    RelumeError failure; /* of a content that could not be opened; the executor clears it */
+    RelumeError failure; /* of system memory, or of a backup; the executor clears it */
 } Cache;
 
 /* Starts a turn, in which what the cache has of the plan stays. `plan` may be NULL. */
