@@ -1,5 +1,5 @@
 // What a body that runs in a process of its own gets.
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import * as GL from 'relume';
 import { paint } from './pixels.js';
 import { open } from './renderers.js';
@@ -42,8 +42,16 @@ export function same(actual, expected) {
   return Buffer.from(actual.data.buffer).equals(Buffer.from(expected.data.buffer));
 }
 
+/** The threads leave out those of Relume's pools, which start when they are first needed and are bounded by the cores. */
 export function held() {
   globalThis.gc();
-  const count = (folder) => readdirSync(`/proc/self/${folder}`).length;
-  return { residentMiB: process.memoryUsage.rss() >> 20, files: count('fd'), threads: count('task') };
+  const isPooled = (id) => {
+    try {
+      return /^relume-(worker|painter|decoder|keeper)/.test(readFileSync(`/proc/self/task/${id}/comm`, 'utf8'));
+    } catch {
+      return true; // it has just ended
+    }
+  };
+  const threads = readdirSync('/proc/self/task').filter((id) => !isPooled(id)).length;
+  return { residentMiB: process.memoryUsage.rss() >> 20, files: readdirSync('/proc/self/fd').length, threads };
 }
