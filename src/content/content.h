@@ -68,7 +68,7 @@ static inline bool content_is_stranded(const Content *content)
     return content_is_unloaded(content) && !content_has_backup(content);
 }
 
-/* Any thread that holds a reference may call these seven. */
+/* Any thread that holds a reference may call these. */
 
 /* Keeps it loaded for a while, as the CPU is likely to need it again. */
 void content_touch(Content *content);
@@ -80,8 +80,8 @@ void content_close(Content *content);
 /* A level's pixels, which blocks are expanded to the first time. It must be open. NULL when memory has run out. */
 const Bitmap *content_level(Content *content, int level);
 
-/* Loads it and expands all its levels now, so that whoever draws it need not. */
-RelumeStatus content_expand(Content *content, RelumeError *error);
+/* Loads it now, and with `expands` the pixels of its blocks too, so that whoever draws it need not. */
+RelumeStatus content_load(Content *content, bool expands, RelumeError *error);
 
 /* A new bitmap with the full-size pixels. */
 RelumeStatus content_copy_pixels(Content *content, Bitmap *copy, RelumeError *error);

@@ -48,14 +48,6 @@ void chores_add(RelumeDisplay *display, Chores **chores, ChoreKind kind, Content
     (*chores)->size += kind == CHORE_SPILL ? 0 : content->size;
 }
 
-static bool load(Content *content)
-{
-    if (content_open(content, NULL))
-        return false;
-    content_close(content);
-    return true;
-}
-
 static void work(Call *call)
 {
     Chores *chores = (Chores *)call;
@@ -63,7 +55,7 @@ static void work(Call *call)
     for (size_t i = 0; i < chores->list.count && !thread_is_interrupted(); i++) {
         Content *content = chores->list.items[i].content;
         if (chores->list.items[i].kind == CHORE_LOAD)
-            chores->has_helped |= load(content);
+            chores->has_helped |= !content_load(content, false, NULL);
         else if (chores->list.items[i].kind == CHORE_PACK)
             chores->has_helped |= content_pack(content);
         else if (has_disk)

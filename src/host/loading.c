@@ -22,8 +22,8 @@ static void load_image(void *context, int index, int seat)
     const Loading *loading = context;
     const PlanImage *image = &loading->plan->images.items[index];
     const atomic_bool *before = thread_watch(loading->interrupted);
-    if (lacks(loading->backend, image->content, image->level) && !content_open(image->content, NULL))
-        content_close(image->content);
+    if (lacks(loading->backend, image->content, image->level))
+        content_load(image->content, false, NULL);
     thread_watch(before);
 }
 
@@ -56,10 +56,7 @@ static RelumeDisplay *display_of(const Call *call)
 static void decode(Call *call)
 {
     const TextureCall *own = (TextureCall *)call;
-    if (own->expand)
-        content_expand(own->current, &call->result.error);
-    else if (!content_open(own->current, &call->result.error))
-        content_close(own->current);
+    content_load(own->current, own->expand, &call->result.error);
 }
 
 static void upload(Call *call)

@@ -130,7 +130,7 @@ RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bo
     if (!status && is_file)
         content_keep_file(*content, &source->file, &decoding);
     source_finish(source);
-    return !status && expand ? content_expand(*content, error) : status;
+    return status ? status : content_load(*content, expand, error);
 }
 
 RelumeStatus source_copy_content(Content *from, bool mipmaps, Content **content, RelumeError *error)
