@@ -9,14 +9,12 @@ typedef struct {
     TextureCall base;
     RelumeRestore restore;
     uint64_t ticket;
-    bool has_source;
 } RestoreCall;
 
 /* It has the texture alone until the application answers. Its content, once it has one, is that answer. */
 typedef struct {
     TextureCall base;
-    int64_t deadline;
-    bool is_answered;
+    int64_t deadline; /* 0 once it is answered */
 } Restorer;
 
 static void emit(const Texture *texture, RelumeSignal signal)
@@ -55,7 +53,7 @@ static void conclude(Call *call)
 static void await_answer(Call *call)
 {
     const Restorer *restorer = (Restorer *)call;
-    if (restorer->is_answered || !restorer->base.texture->ticket)
+    if (!restorer->deadline || !restorer->base.texture->ticket)
         conclude(call);
     else
         call_park(call, &((RelumeDisplay *)call->object)->render.restorers);
@@ -156,7 +154,7 @@ static void arrive_restore(Call *call)
 {
     if (!texture_call_claim(call, CLAIM_ALONE))
         return;
-    if (((RestoreCall *)call)->has_source)
+    if (((RestoreCall *)call)->restore == RELUME_RESTORE_SOURCE)
         texture_call_load_next(call, false);
     call_then(call, set_restore);
 }
@@ -171,10 +169,9 @@ static RelumeStatus submit(const CallType *type, RelumeTextures *textures, Relum
     RestoreCall *own = (RestoreCall *)call;
     own->restore = restore;
     own->ticket = request.ticket;
-    own->has_source = restore == RELUME_RESTORE_SOURCE;
     if (!call_failed(call) && (unsigned)restore > RELUME_RESTORE_ASK)
         (void)FAIL_ARGUMENT(&call->result.error, "restore must be one of the RELUME_RESTORE values");
-    if (!call_failed(call) && own->has_source)
+    if (!call_failed(call) && restore == RELUME_RESTORE_SOURCE)
         source_init(&own->base.source, source, &call->result.error);
     return call_submit(call);
 }
@@ -202,10 +199,8 @@ static void clean_up_supply(Call *call)
             restorer->base.content = own->content;
             own->content = NULL;
         }
-        if (restorer) {
-            restorer->is_answered = true;
+        if (restorer)
             restorer->deadline = 0;
-        }
     }
     texture_call_clean_up(call);
 }
@@ -217,7 +212,7 @@ static void arrive_supply(Call *call)
     Texture *texture;
     if (!manager_find(&textures_of(call)->render.manager, call->id, &texture, &call->result.error)) {
         own->texture = texture_retain(texture);
-        if (((RestoreCall *)call)->has_source)
+        if (((RestoreCall *)call)->restore == RELUME_RESTORE_SOURCE)
             texture_call_load_next(call, false);
     }
     call_then(call, call_finish);

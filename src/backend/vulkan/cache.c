@@ -111,7 +111,7 @@ static Page *take_atlas_room(Cache *cache, int32_t width, int32_t height, PixelR
     return page;
 }
 
-static bool stays_compressed(const Cache *cache, const Content *content)
+bool cache_keeps_blocks(const Cache *cache, const Content *content)
 {
     return content->image.format != IMAGE_PIXELS && cache->device->gpu->samples_blocks;
 }
@@ -120,7 +120,7 @@ static bool stays_compressed(const Cache *cache, const Content *content)
 static Bitmap stored_shape(const Cache *cache, const Content *content, int level)
 {
     int32_t width = content->image.levels[level].bitmap.width, height = content->image.levels[level].bitmap.height;
-    if (stays_compressed(cache, content)) {
+    if (cache_keeps_blocks(cache, content)) {
         width = (width + 3) / 4 * (int32_t)(image_block_size(content->image.format) / sizeof(Pixel));
         height = (height + 3) / 4;
     }
@@ -129,7 +129,7 @@ static Bitmap stored_shape(const Cache *cache, const Content *content, int level
 
 static Resident *create_resident(Cache *cache, Content *content, int level, const Bitmap *stored)
 {
-    bool compressed = stays_compressed(cache, content);
+    bool compressed = cache_keeps_blocks(cache, content);
     int32_t width = stored->width, height = stored->height;
     PixelRect place = pixel_rect(0, 0, width, height);
     Page *page = compressed || content->pins || MAX(width, height) > MAX_ATLAS_ITEM_SIDE
@@ -158,9 +158,9 @@ static Resident *create_resident(Cache *cache, Content *content, int level, cons
 static Resident *upload(Cache *cache, Resident *resident, Content *content, int level)
 {
     Bitmap stored = stored_shape(cache, content, level);
-    const Bitmap *pixels = stays_compressed(cache, content) ? NULL : content_level(content, level);
+    const Bitmap *pixels = cache_keeps_blocks(cache, content) ? NULL : content_level(content, level);
     stored.pixels = pixels ? pixels->pixels : (void *)content->image.levels[level].blocks;
-    if (!pixels && !stays_compressed(cache, content)) {
+    if (!pixels && !cache_keeps_blocks(cache, content)) {
         (void)FAIL_MEMORY(&cache->failure);
         return NULL;
     }

@@ -53,6 +53,9 @@ bool cache_admit(Cache *cache, Content *content);
 /* The least that the plan's images take, or UINT64_MAX if one is too large. */
 uint64_t cache_weigh(const Cache *cache, const Plan *plan);
 
+/* Whether the content goes onto the device as blocks, and not as their pixels. */
+bool cache_keeps_blocks(const Cache *cache, const Content *content);
+
 bool cache_holds(const Cache *cache, const Content *content, int level);
 
 /* Reads stranded content back, and leaves other content as it is. */

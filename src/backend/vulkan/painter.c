@@ -62,7 +62,7 @@ static uint64_t choose_variants(Painter *painter, const Plan *plan)
     for (size_t i = 0; (is_software || plan->group_depth) && i < plan->items.count; i++)
         traits |= needs[plan->items.items[i].kind];
     for (size_t i = 0; i < plan->images.count; i++)
-        has_blocks |= plan->images.items[i].content->image.format != IMAGE_PIXELS && device->gpu->samples_blocks;
+        has_blocks |= cache_keeps_blocks(painter->cache, plan->images.items[i].content);
     painter->traits = traits & ~(unsigned)TRAIT_MASK;
     return (uint64_t)(plan->items.count > 0) << painter->traits |
            (uint64_t)has_blocks << (painter->traits | TRAIT_BLOCKS) |
