@@ -26,7 +26,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET wayland-client libpng libjpeg libwebp libwebpdemux libexif
-                  libzstd zlib)
+                  libzstd zlib libxxhash freetype2 harfbuzz fribidi fontconfig)
 pkg_check_modules(VULKAN REQUIRED vulkan) # for its headers; the loader is opened at run time
 include(cmake/generated.cmake)
 

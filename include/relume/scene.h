@@ -2,6 +2,7 @@
 #ifndef RELUME_SCENE_H
 #define RELUME_SCENE_H
 
+#include <relume/path.h>
 #include <relume/pixels.h>
 
 /* The most pushes that may be open at once. A picture counts as one, and so does each of its own. */
@@ -22,11 +23,38 @@ typedef struct RelumePicture RelumePicture;
  */
 typedef struct RelumeBuilder RelumeBuilder;
 
-typedef struct RelumeRect {
-    double x, y, width, height;
-} RelumeRect;
-
 typedef enum RelumeSampling { RELUME_LINEAR, RELUME_NEAREST } RelumeSampling;
+
+/* The web's composite operations. Picture files store these numbers. */
+typedef enum RelumeBlend {
+    RELUME_SOURCE_OVER,
+    RELUME_DESTINATION_OVER,
+    RELUME_DESTINATION_OUT,
+    RELUME_SOURCE_ATOP,
+    RELUME_XOR,
+    RELUME_LIGHTER,
+    RELUME_SCREEN,
+    RELUME_CLEAR,
+    RELUME_COPY,
+    RELUME_SOURCE_IN,
+    RELUME_SOURCE_OUT,
+    RELUME_DESTINATION_IN,
+    RELUME_DESTINATION_ATOP,
+    RELUME_MULTIPLY,
+    RELUME_OVERLAY,
+    RELUME_DARKEN,
+    RELUME_LIGHTEN,
+    RELUME_COLOR_DODGE,
+    RELUME_COLOR_BURN,
+    RELUME_HARD_LIGHT,
+    RELUME_SOFT_LIGHT,
+    RELUME_DIFFERENCE,
+    RELUME_EXCLUSION,
+    RELUME_HUE,
+    RELUME_SATURATION,
+    RELUME_COLOR,
+    RELUME_LUMINOSITY,
+} RelumeBlend;
 
 /*
  * Before its transform a sprite has its source's size in points, with its top left corner at the origin. A sprite
@@ -49,12 +77,21 @@ RELUME_API void relume_builder_push_transform(RelumeBuilder *builder, double a, 
                                               double f);
 RELUME_API void relume_builder_push_sampling(RelumeBuilder *builder, RelumeSampling sampling);
 RELUME_API void relume_builder_push_clip_rect(RelumeBuilder *builder, RelumeRect rect);
+/* A radius that does not fit is made smaller. */
+RELUME_API void relume_builder_push_clip_round_rect(RelumeBuilder *builder, RelumeRect rect, double radius);
+RELUME_API void relume_builder_push_clip_path(RelumeBuilder *builder, const RelumePath *path, RelumeFillRule rule);
+/* Composites its content as one group. What the group leaves transparent counts too, all over the clip. */
+RELUME_API void relume_builder_push_blend(RelumeBuilder *builder, RelumeBlend blend);
+/* Filters its content as one group, by a CSS list such as "blur(20px) saturate(1.4)". Lengths follow the transform. */
+RELUME_API void relume_builder_push_filter(RelumeBuilder *builder, const char *filter);
 /* Fades its content as one group. `alpha` is clamped to the range from 0 to 1. */
 RELUME_API void relume_builder_push_opacity(RelumeBuilder *builder, double alpha);
 RELUME_API void relume_builder_pop(RelumeBuilder *builder);
 
 /* Fills the clip. */
 RELUME_API void relume_builder_add_color(RelumeBuilder *builder, RelumeColor color);
+/* Within the clip, filters what the enclosing group has drawn so far. */
+RELUME_API void relume_builder_add_backdrop_filter(RelumeBuilder *builder, const char *filter);
 /* Draws the whole texture at its own size. */
 RELUME_API void relume_builder_add_texture(RelumeBuilder *builder, RelumeTextureId id, double x, double y);
 /*
@@ -67,6 +104,11 @@ RELUME_API void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTe
 RELUME_API void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites);
 /* Draws it as one group, clipped to its size, with its top left corner at (x, y). The scene retains it. */
 RELUME_API void relume_builder_add_picture(RelumeBuilder *builder, RelumePicture *picture, double x, double y);
+/* Draws a finished scene as if its calls were made here. It is shared, and not copied. */
+RELUME_API void relume_builder_add_scene(RelumeBuilder *builder, RelumeScene *scene);
+
+/* Whether a builder would take the filter. */
+RELUME_API RelumeStatus relume_check_filter(const char *filter, RelumeError *error);
 
 /* Ends any open pushes and gives a scene to release, or NULL on an error. Either way the builder is empty again. */
 RELUME_API RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error);

@@ -3,11 +3,6 @@
 
 #include "plan/plan.h"
 
-/* An upright rectangle in device pixels, whose edges need not be whole. */
-typedef struct {
-    double x0, y0, x1, y1;
-} Area;
-
 typedef struct {
     Area area;
     PixelRect outer, inner; /* the pixels that the area touches, and those that it fills */

@@ -7,6 +7,17 @@
 RelumeStatus offscreen_draw_picture(const RelumePicture *picture, double scale, Crew crew, Bitmap *bitmap,
                                     RelumeError *error);
 
+/* Draws pictures for one thread at a time. It keeps glyphs and memory from one to the next. */
+typedef struct Offscreen Offscreen;
+
+/* NULL when memory has run out, which the last accepts. */
+Offscreen *offscreen_create(void);
+void offscreen_destroy(Offscreen *offscreen);
+
+/* Draws a picture's operations over a bitmap from bitmap_init_target, a pixel to a point, and not as a group. */
+RelumeStatus offscreen_draw_over(Offscreen *offscreen, const RelumePicture *picture, const Bitmap *target,
+                                 RelumeError *error);
+
 /* A scene on its way over a texture's content. Zeroed, it is empty; after a failure it still needs finishing. */
 typedef struct {
     Plan plan;
