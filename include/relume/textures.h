@@ -54,9 +54,9 @@ typedef struct RelumeSource {
     uint64_t reserved[2];
 } RelumeSource;
 
-typedef struct RelumePoint {
+typedef struct RelumeOffset {
     int32_t x, y;
-} RelumePoint;
+} RelumeOffset;
 
 /* These five set `texture`, once it is ready to draw. */
 RELUME_API RelumeStatus relume_textures_from_bitmap(RelumeTextures *textures, const RelumeSource *source,
@@ -79,7 +79,7 @@ RELUME_API RelumeStatus relume_textures_clone(RelumeTextures *textures, RelumeTe
 
 /* Replaces the content and its size or, with `at`, a part that lies inside it. On an error the content stays. */
 RELUME_API RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeTextureId id, const RelumeSource *source,
-                                               const RelumePoint *at, RelumeCompletion done);
+                                               const RelumeOffset *at, RelumeCompletion done);
 
 /*
  * Draws a scene over the content, at the texture's scale, and retains the scene meanwhile. The scene may name this

@@ -79,7 +79,7 @@ static napi_value update_texture(napi_env env, napi_callback_info info)
 {
     Arguments arguments = get_arguments(env, info);
     const napi_value *values = arguments.values;
-    RelumePoint at = {get_integer(env, values[4]), get_integer(env, values[5])};
+    RelumeOffset at = {get_integer(env, values[4]), get_integer(env, values[5])};
     Source source;
     source_init(&source, env, values[3]);
     RelumeCompletion done = begin_call(&arguments, GIVES_NOTHING);

@@ -15,7 +15,7 @@
 typedef struct {
     TextureCall base;
     bool partial;
-    RelumePoint at;
+    RelumeOffset at;
     Content *copy; /* of the texture's content, to be patched in its place */
 
     /* Of a draw. */
@@ -97,7 +97,7 @@ static void arrive_update(Call *call)
 }
 
 RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeTextureId id, const RelumeSource *source,
-                                    const RelumePoint *at, RelumeCompletion done)
+                                    const RelumeOffset *at, RelumeCompletion done)
 {
     static const CallType type = {.size = sizeof(ChangeCall), .arrive = arrive_update, .clean_up = clean_up};
     Call *call;
@@ -106,7 +106,7 @@ RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeTextureId id
         return status;
     ChangeCall *own = (ChangeCall *)call;
     own->partial = at;
-    own->at = at ? *at : (RelumePoint){0};
+    own->at = at ? *at : (RelumeOffset){0};
     if (!call_failed(call))
         source_init(&own->base.source, source, &call->result.error);
     call->backlog = source_size(&own->base.source);
@@ -129,7 +129,7 @@ static void paint(Call *call)
         plan(call);
     if (!call_failed(call))
         overdraw_paint(&own->overdraw, textures_of(call)->render.display->render.painters, &call->result.error);
-    own->at = (RelumePoint){own->overdraw.place.x0, own->overdraw.place.y0};
+    own->at = (RelumeOffset){own->overdraw.place.x0, own->overdraw.place.y0};
 }
 
 static void keep_painting(Call *call)

@@ -125,7 +125,7 @@ void texture_replace(Texture *texture, Content *content)
     texture->changed_at = ++texture->usage->changes;
 }
 
-void texture_patch(Texture *texture, RelumePoint at, const Bitmap *part)
+void texture_patch(Texture *texture, RelumeOffset at, const Bitmap *part)
 {
     content_patch(texture->content, at.x, at.y, part);
     texture->changed_at = ++texture->usage->changes;

@@ -74,6 +74,6 @@ bool texture_prepare_blank(Texture *texture);
 void texture_replace(Texture *texture, Content *content);
 
 /* The content must be patchable, and the part must fit. */
-void texture_patch(Texture *texture, RelumePoint at, const Bitmap *part);
+void texture_patch(Texture *texture, RelumeOffset at, const Bitmap *part);
 
 RelumeTextureInfo texture_info(const Texture *texture);

@@ -145,7 +145,7 @@ static void make_random_call(Stage *stage, RelumeTextureId id, uint64_t *seed, R
         relume_textures_from_bitmap_data(stage->textures, &pixels, NULL, done);
     else if (choice < 40)
         relume_textures_update(stage->textures, id, &(RelumeSource){.pixels = &pixels},
-                               choice % 2 ? &(RelumePoint){0, 0} : NULL, done);
+                               choice % 2 ? &(RelumeOffset){0, 0} : NULL, done);
     else
         relume_blender_update(stage->blender, scene, done);
     relume_blender_read_pixels(stage->blender, (RelumeCompletion){0});

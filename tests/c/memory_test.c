@@ -87,7 +87,7 @@ static RelumeStatus do_a_little_of_everything(Stage *stage)
     if (AWAIT(stage, relume_textures_from_color, stage->textures, 4, 4, 0x0000ffff, &options))
         return stage->result.error.code;
     RelumeTextureId id = stage->result.value.texture;
-    if (AWAIT(stage, relume_textures_update, stage->textures, id, &red, &(RelumePoint){0, 0}))
+    if (AWAIT(stage, relume_textures_update, stage->textures, id, &red, &(RelumeOffset){0, 0}))
         return stage->result.error.code;
     relume_builder_push_opacity(stage->builder, 0.5);
     relume_builder_add_texture(stage->builder, id, 1, 0);

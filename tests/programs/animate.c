@@ -61,7 +61,7 @@ static void put_patch(RelumeTextures *textures, RelumeTextureId id)
     uint8_t white[8 * 8 * 4];
     memset(white, 255, sizeof white);
     await_or_exit(relume_textures_update(textures, id, &(RelumeSource){.pixels = &(RelumePixels){white, 8, 8}},
-                                         &(RelumePoint){4, 4}, relume_into(&result)));
+                                         &(RelumeOffset){4, 4}, relume_into(&result)));
 }
 
 /* An application's own event loop. False once `input`, if it is not -1, is readable. */

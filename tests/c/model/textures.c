@@ -122,7 +122,7 @@ void update_texture(void)
     if (!expected)
         return;
     bool partial = roll(3);
-    RelumePoint at = {roll(4), 0};
+    RelumeOffset at = {roll(4), 0};
     at.y = roll(3);
     Source source;
     source_init(&source, partial ? 3 : 12);
