@@ -4,6 +4,7 @@
 
 #include <relume/critical.h>
 #include <relume/display.h>
+#include <relume/fonts.h>
 #include <relume/resources.h>
 #include <relume/stats.h>
 #include <relume/textures.h>
