@@ -53,7 +53,10 @@ RELUME_API void relume_path_rect(RelumePath *path, RelumeRect rect);
 RELUME_API void relume_path_round_rect(RelumePath *path, RelumeRect rect, const RelumePoint radii[4]);
 RELUME_API void relume_path_close(RelumePath *path);
 
-/* `matrix` may be NULL, and `other` may be the path itself. */
+/*
+ * `matrix` may be NULL, and `other` may be the path itself. What is added next starts a new subpath at the last point,
+ * except that an empty path with no matrix becomes an exact copy.
+ */
 RELUME_API void relume_path_add_path(RelumePath *path, const RelumePath *other, const RelumeMatrix *matrix);
 /* Adds SVG path data, up to its first error. */
 RELUME_API void relume_path_add_svg(RelumePath *path, const char *data);

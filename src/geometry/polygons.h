@@ -8,6 +8,7 @@
 
 /* Of one fill or stroke. */
 #define MAX_POLYGON_POINTS ((size_t)1 << 25)
+#define MAX_DASHES (1 << 21) /* those outside the visible area do not count */
 
 typedef struct {
     double width; /* above 0 */
@@ -25,6 +26,9 @@ typedef struct {
 typedef struct {
     ARRAY(Point) points;  /* all finite */
     ARRAY(uint32_t) ends; /* for each polygon, the index after its last point, which joins its first */
+    /* Only of use while they are being made. */
+    ARRAY(Point) spare;
+    RelumeStatus failure;
 } Polygons;
 
 void polygons_finish(Polygons *polygons);
@@ -32,7 +36,8 @@ void polygons_finish(Polygons *polygons);
 /*
  * Both replace what `polygons` holds. The result has the right winding only within `visible`, so that what lies outside
  * costs little however large it is; it is not clipped. A stroke is to be filled by the nonzero rule. They fail with
- * RELUME_ERR_LIMIT or RELUME_ERR_OUT_OF_MEMORY.
+ * RELUME_ERR_LIMIT or RELUME_ERR_OUT_OF_MEMORY. Another `visible` may move an edge within the tolerance, so drawings
+ * that must agree to the byte pass the same one.
  */
 RelumeStatus polygons_fill(Polygons *polygons, PathView path, const Matrix *matrix, Area visible);
 RelumeStatus polygons_stroke(Polygons *polygons, PathView path, const Stroke *stroke, const Matrix *matrix,
