@@ -23,7 +23,7 @@ typedef struct RelumeBytes {
     size_t size;
 } RelumeBytes;
 
-/* Reads a CSS colour: a name, #hex, rgb(), rgba(), hsl(), hsla() or hwb(). */
+/* Reads a colour in any notation of CSS Color 4, or a color-mix(), and clips it to sRGB. */
 RELUME_API RelumeStatus relume_parse_color(const char *css, RelumeColor *color, RelumeError *error);
 
 /*

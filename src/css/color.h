@@ -12,6 +12,9 @@ typedef struct {
 /* "currentcolor" is black. */
 bool color_parse(const char *css, CssColor *color);
 
+/* Moves `text` past a colour, if one comes next, and clips that to sRGB. */
+bool color_take(const char **text, RelumeColor *packed);
+
 /* Clips it to sRGB, or gives its values in Display P3. */
 RelumeColor color_pack(const CssColor *color, bool display_p3);
 

@@ -64,6 +64,25 @@ static const NamedColor sorted[] = {
     {"wheat", 0xf5deb3ff}, {"white", 0xffffffff}, {"whitesmoke", 0xf5f5f5ff},
     {"yellow", 0xffff00ff}, {"yellowgreen", 0x9acd32ff},
 };
+
+/* The colours that depend on a page, as on a plain light one. They are sorted too. */
+static const NamedColor of_system[] = {
+    {"accentcolor", 0x0075ffff}, {"accentcolortext", 0xffffffff}, {"activeborder", 0x000000ff},
+    {"activecaption", 0xffffffff}, {"activetext", 0xff0000ff}, {"appworkspace", 0xffffffff},
+    {"background", 0xffffffff}, {"buttonborder", 0x000000ff}, {"buttonface", 0xefefefff},
+    {"buttonhighlight", 0xefefefff}, {"buttonshadow", 0xefefefff}, {"buttontext", 0x000000ff},
+    {"canvas", 0xffffffff}, {"canvastext", 0x000000ff}, {"captiontext", 0x000000ff},
+    {"currentcolor", 0x000000ff}, {"field", 0xffffffff}, {"fieldtext", 0x000000ff},
+    {"graytext", 0x808080ff}, {"highlight", 0xb5d5ffff}, {"highlighttext", 0x000000ff},
+    {"inactiveborder", 0x000000ff}, {"inactivecaption", 0xffffffff}, {"inactivecaptiontext", 0x808080ff},
+    {"infobackground", 0xffffffff}, {"infotext", 0x000000ff}, {"linktext", 0x0000eeff},
+    {"mark", 0xffff00ff}, {"marktext", 0x000000ff}, {"menu", 0xffffffff},
+    {"menutext", 0x000000ff}, {"scrollbar", 0xffffffff}, {"selecteditem", 0x1967d2ff},
+    {"selecteditemtext", 0xffffffff}, {"threeddarkshadow", 0x000000ff}, {"threedface", 0xefefefff},
+    {"threedhighlight", 0x000000ff}, {"threedlightshadow", 0x000000ff}, {"threedshadow", 0x000000ff},
+    {"visitedtext", 0x551a8bff}, {"window", 0xffffffff}, {"windowframe", 0x000000ff},
+    {"windowtext", 0x000000ff},
+};
 // clang-format on
 
 static int compare_name(const void *name, const void *entry)
@@ -74,6 +93,8 @@ static int compare_name(const void *name, const void *entry)
 bool color_by_name(const char *name, RelumeColor *color)
 {
     const NamedColor *found = bsearch(name, sorted, COUNT_OF(sorted), sizeof sorted[0], compare_name);
+    if (!found)
+        found = bsearch(name, of_system, COUNT_OF(of_system), sizeof of_system[0], compare_name);
     if (found)
         *color = found->color;
     return found;
