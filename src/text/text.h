@@ -45,6 +45,7 @@ typedef struct {
     double width;
     Area ink; /* tight; all zero if nothing is drawn */
     FontMetrics metrics;
+    ARRAY(Outline *) held; /* a reference to each of its outlines */
 } TextLine;
 
 /* Tabs and line breaks count as spaces, and bad UTF-8 as U+FFFD. RELUME_ERR_LIMIT past MAX_TEXT_SIZE. */
