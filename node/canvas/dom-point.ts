@@ -1,0 +1,58 @@
+// DOMPoint and DOMPointReadOnly, of Geometry Interfaces.
+import type { DOMMatrixInit, DOMPointInit, Four } from './matrix-values.js';
+import { matrixFromInit, pointFromInit, toNumber, transform } from './matrix-values.js';
+
+export type { DOMPointInit };
+
+const COORDINATES = Symbol('coordinates');
+
+export class DOMPointReadOnly {
+  /** @internal */
+  readonly [COORDINATES]: Four;
+  declare readonly x: number;
+  declare readonly y: number;
+  declare readonly z: number;
+  declare readonly w: number;
+
+  constructor(x = 0, y = 0, z = 0, w = 1) {
+    this[COORDINATES] = [toNumber(x), toNumber(y), toNumber(z), toNumber(w)];
+  }
+
+  static fromPoint(other?: DOMPointInit): DOMPointReadOnly {
+    return new DOMPointReadOnly(...pointFromInit(other));
+  }
+
+  matrixTransform(matrix?: DOMMatrixInit): DOMPoint {
+    return new DOMPoint(...transform(matrixFromInit(matrix), this[COORDINATES]));
+  }
+
+  toJSON(): Required<DOMPointInit> {
+    const [x, y, z, w] = this[COORDINATES];
+    return { x, y, z, w };
+  }
+}
+
+export class DOMPoint extends DOMPointReadOnly {
+  declare x: number;
+  declare y: number;
+  declare z: number;
+  declare w: number;
+
+  static override fromPoint(other?: DOMPointInit): DOMPoint {
+    return new DOMPoint(...pointFromInit(other));
+  }
+}
+
+['x', 'y', 'z', 'w'].forEach((name, place) => {
+  function get(this: DOMPointReadOnly): number {
+    return this[COORDINATES][place];
+  }
+  function set(this: DOMPoint, value: unknown): void {
+    this[COORDINATES][place] = toNumber(value);
+  }
+  Object.defineProperty(DOMPointReadOnly.prototype, name, { get, enumerable: true, configurable: true });
+  Object.defineProperty(DOMPoint.prototype, name, { get, set, enumerable: true, configurable: true });
+});
+
+for (const { prototype, name } of [DOMPointReadOnly, DOMPoint])
+  Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
