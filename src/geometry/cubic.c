@@ -31,11 +31,12 @@ static void cut(const Cubic *cubic, const Cutter *cutter, int depth)
     /* Chords all lie inside a bend, which would make dots and glyphs light. Half a step more tells on them alone. */
     double steps = steps_needed(cubic, cutter->tolerance);
     steps += MIN(steps, 0.5);
-    if (steps < MAX_CUBIC_STEPS || depth == DEEPEST_CUT) {
+    const Point *p = cubic->p;
+    bool is_short = point_magnitude(point_subtract(p[3], p[0])) <= cutter->longest + noise_near(p[0]);
+    if ((steps < MAX_CUBIC_STEPS && is_short) || depth == DEEPEST_CUT) {
         cutter->take(cutter->context, cubic, steps < MAX_CUBIC_STEPS ? (int)steps + 1 : MAX_CUBIC_STEPS);
         return;
     }
-    const Point *p = cubic->p;
     Point a = point_between(p[0], p[1], 0.5), b = point_between(p[1], p[2], 0.5), c = point_between(p[2], p[3], 0.5);
     Point ab = point_between(a, b, 0.5), bc = point_between(b, c, 0.5), middle = point_between(ab, bc, 0.5);
     cut(&(Cubic){{p[0], a, ab, middle}}, cutter, depth + 1);

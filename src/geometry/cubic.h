@@ -50,6 +50,7 @@ ALWAYS_INLINE double noise_near(Point point)
 typedef struct {
     Area visible;
     double tolerance;
+    double longest; /* a piece that is visible is cut until its ends are no further apart, along either axis */
     /* Takes each piece in order, with a count of equal steps that keeps within the tolerance; 0 if it is not visible.
      */
     void (*take)(void *context, const Cubic *piece, int steps);

@@ -44,12 +44,8 @@ static inline bool matrix_is_finite(const Matrix *m)
 static inline bool matrix_invert(const Matrix *m, Matrix *inverse)
 {
     double k = 1 / (m->a * m->d - m->b * m->c);
-    *inverse = (Matrix){m->d * k,
-                        -m->b * k,
-                        -m->c * k,
-                        m->a * k,
-                        (m->c * m->f - m->d * m->e) * k,
-                        (m->b * m->e - m->a * m->f) * k};
+    *inverse = (Matrix){
+        m->d * k, -m->b * k, -m->c * k, m->a * k, (m->c * m->f - m->d * m->e) * k, (m->b * m->e - m->a * m->f) * k};
     return matrix_is_finite(inverse);
 }
 

@@ -207,7 +207,10 @@ static void stroke_with_round_pen(Polygons *polygons, PathView path, const Strok
     ribbon_prepare(&stroker.ribbon, stroke);
     dasher_init(&stroker.dasher, &stroker.ribbon, stroke, scale, visible);
     double tolerance = POLYGON_TOLERANCE * MAX(reach / LARGEST_EXACT_RADIUS, 1);
-    stroker.cutter = (Cutter){stroker.ribbon.visible, tolerance, add_piece, &stroker};
+    /* Even a piece that is nearly straight costs by its length if it has dashes. */
+    Area near = stroker.ribbon.visible;
+    double longest = stroker.dasher.count ? MAX(near.x1 - near.x0, near.y1 - near.y0) : INFINITY;
+    stroker.cutter = (Cutter){near, tolerance, longest, add_piece, &stroker};
     stroker.tangent = (Point){1, 0};
     add_path(&stroker, path, matrix);
 }
@@ -219,9 +222,12 @@ RelumeStatus polygons_stroke(Polygons *polygons, PathView path, const Stroke *st
     Matrix pen = matrix_multiply(matrix, &stroke->pen), inverse;
     double scale = matrix_stretch(&pen);
     Matrix squash = {pen.a / scale, pen.b / scale, pen.c / scale, pen.d / scale, 0, 0};
+    /* A round pen is its own mirror image, so the winding need not depend on the matrix. */
+    if (squash.a * squash.d < squash.b * squash.c)
+        squash = (Matrix){-squash.a, -squash.b, squash.c, squash.d, 0, 0};
     if (!matrix_invert(&squash, &inverse))
         return RELUME_OK;
-    if (fabs(squash.a * squash.d - squash.b * squash.c) > 1 - 1e-12) {
+    if (squash.a * squash.d - squash.b * squash.c > 1 - 1e-12) {
         stroke_with_round_pen(polygons, path, stroke, scale, matrix, area_widen(visible, 0, 0));
     } else {
         Matrix unsquashed = matrix_multiply(&inverse, matrix);
