@@ -59,7 +59,7 @@ void dasher_init(Dasher *dasher, Ribbon *ribbon, const Stroke *stroke, double sc
     dasher->lengths = stroke->dashes;
     dasher->count = stroke->dash_count;
     dasher->scale = MAX(scale, FINEST_ENTRY / mean);
-    dasher->budget = 2.0 * MAX_DASHES;
+    dasher->budget = 2.0 * MAX_VISIBLE_DASHES;
     for (size_t i = 0; i < dasher->count; i++)
         dasher->period += entry_length(dasher, i);
     dasher->initial = find_initial_phase(dasher, stroke->dash_offset * dasher->scale);

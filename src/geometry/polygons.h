@@ -8,7 +8,7 @@
 
 /* Of one fill or stroke. */
 #define MAX_POLYGON_POINTS ((size_t)1 << 25)
-#define MAX_DASHES (1 << 21) /* those outside the visible area do not count */
+#define MAX_VISIBLE_DASHES (1 << 21)
 
 typedef struct {
     double width; /* above 0 */
