@@ -52,16 +52,25 @@ static size_t count_picture(Trace *trace, const RelumePicture *picture)
                : 0;
 }
 
+/* Its children's textures and pictures are its own too. */
+static size_t count_operations(Trace *trace, const RelumeScene *scene)
+{
+    if (!is_new(trace, scene->id))
+        return 0;
+    size_t bytes = scene_size(scene);
+    for (size_t i = 0; i < scene->picture_count; i++)
+        bytes += count_picture(trace, scene->pictures[i]);
+    for (size_t i = 0; i < scene->child_count; i++)
+        bytes += count_operations(trace, scene->children[i].scene);
+    return bytes;
+}
+
 size_t trace_count_scene(Trace *trace, const RelumeScene *scene, const BoundTexture *textures)
 {
     size_t bytes = 0;
     for (size_t i = 0; i < scene->texture_count; i++)
         bytes += trace_count_content(trace, textures[i].content, true);
-    if (!is_new(trace, scene->id))
-        return bytes;
-    for (size_t i = 0; i < scene->picture_count; i++)
-        bytes += count_picture(trace, scene->pictures[i]);
-    return bytes + scene_size(scene);
+    return bytes + count_operations(trace, scene);
 }
 
 /* An object's entry in the report. */

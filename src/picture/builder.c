@@ -1,52 +1,65 @@
 /* Checks drawing calls and writes them to a display list. */
-#include "picture/picture.h"
+#include "picture/builder.h"
 
-#include "base/array.h"
 #include "base/error.h"
 #include "base/id.h"
-#include "base/macros.h"
-#include "base/map.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* About what a plan takes for a picture besides its operations. */
-#define GROUP_WEIGHT 256
-
-struct RelumeBuilder {
-    ARRAY(uint8_t) ops;
-    ARRAY(RelumeTextureId) textures;
-    Map slots; /* descriptor to its index in `textures` */
-    ARRAY(RelumePicture *) pictures;
-    Map picture_ids;
-    size_t weight, bulk;
-    int depth, deepest;
-    RelumeError error;
-};
 
 RelumeBuilder *relume_builder_create(void)
 {
     return calloc(1, sizeof(RelumeBuilder));
 }
 
-static void reset(RelumeBuilder *builder)
+/* Moves what it has written to a scene. */
+static RelumeScene take_scene(RelumeBuilder *builder)
 {
-    for (size_t i = 0; i < builder->pictures.count; i++)
-        relume_picture_release(builder->pictures.items[i]);
-    free(builder->pictures.items);
-    map_finish(&builder->picture_ids);
-    free(builder->ops.items);
-    free(builder->textures.items);
+    RelumeScene scene = {
+        .references = 1,
+        .id = id_next(),
+        .ops = builder->ops.items,
+        .size = builder->ops.count,
+        .textures = builder->textures.items,
+        .texture_count = builder->textures.count,
+        .pictures = builder->pictures.items,
+        .picture_count = builder->pictures.count,
+        .children = builder->children.items,
+        .child_count = builder->children.count,
+        .outlines = builder->outlines.items,
+        .outline_count = builder->outlines.count,
+        .weight = builder->weight,
+        .bulk = MIN(sizeof scene + builder->ops.count + builder->bulk, MAX_SCENE_WEIGHT),
+        .depth = builder->deepest,
+    };
+    for (size_t i = 0; i < builder->bound.count; i++)
+        content_release(builder->bound.items[i].content);
+    free(builder->bound.items);
     map_finish(&builder->slots);
+    map_finish(&builder->kept);
+    path_finish(&builder->scratch);
     *builder = (RelumeBuilder){0};
+    return scene;
+}
+
+void builder_reset(RelumeBuilder *builder)
+{
+    if (!builder)
+        return;
+    RelumeScene dropped = take_scene(builder);
+    scene_finish(&dropped);
 }
 
 void relume_builder_destroy(RelumeBuilder *builder)
 {
-    if (builder)
-        reset(builder);
+    builder_reset(builder);
     free(builder);
+}
+
+size_t builder_size(const RelumeBuilder *builder)
+{
+    return builder ? builder->ops.count : 0;
 }
 
 bool builder_has_failed(const RelumeBuilder *builder)
@@ -54,8 +67,7 @@ bool builder_has_failed(const RelumeBuilder *builder)
     return !builder || builder->error.code;
 }
 
-/* Whether the call may go on: there is a builder, it has no error yet, and `valid` holds. */
-static bool require(RelumeBuilder *builder, bool valid, const char *complaint)
+bool builder_require(RelumeBuilder *builder, bool valid, const char *complaint)
 {
     if (builder_has_failed(builder))
         return false;
@@ -64,30 +76,32 @@ static bool require(RelumeBuilder *builder, bool valid, const char *complaint)
     return valid;
 }
 
-static bool is_finite_rect(const RelumeRect *rect)
+bool builder_require_memory(RelumeBuilder *builder, bool allocated)
 {
-    return isfinite(rect->x) && isfinite(rect->y) && isfinite(rect->width) && isfinite(rect->height);
+    if (!allocated)
+        (void)FAIL_MEMORY(&builder->error);
+    return allocated;
 }
 
-static bool add_weight(RelumeBuilder *builder, size_t weight)
+bool builder_add_weight(RelumeBuilder *builder, size_t weight)
 {
     builder->weight += weight;
     if (builder->weight > MAX_SCENE_WEIGHT)
         error_set(&builder->error, RELUME_ERR_LIMIT, "the scene%s is larger than the limit of 1 GiB",
-                  builder->pictures.count ? ", with each picture counted as often as it is drawn," : "");
+                  builder->kept.count ? ", with what it shares counted as often as it is drawn," : "");
     return !builder->error.code;
 }
 
-/* Appends an operation and returns the `extra` bytes that follow its payload, or NULL. */
-static uint8_t *append(RelumeBuilder *builder, OpKind kind, const void *payload, size_t payload_size, size_t extra)
+uint8_t *builder_append(RelumeBuilder *builder, OpKind kind, const void *payload, size_t payload_size, size_t extra)
 {
     size_t size = ROUND_UP(sizeof(Op) + payload_size + extra, 8), total = builder->ops.count + size;
-    if (!add_weight(builder, size))
+    if (kind < OP_POP && builder->depth == RELUME_MAX_NESTING)
+        error_set(&builder->error, RELUME_ERR_LIMIT, "more than %d pushes are open; is a pop missing?",
+                  RELUME_MAX_NESTING);
+    if (!builder_add_weight(builder, size) || !builder_require_memory(builder, ARRAY_RESERVE(&builder->ops, total)))
         return NULL;
-    if (!ARRAY_RESERVE(&builder->ops, total)) {
-        (void)FAIL_MEMORY(&builder->error);
-        return NULL;
-    }
+    builder->depth += (kind < OP_POP) - (kind == OP_POP);
+    builder->deepest = MAX(builder->deepest, builder->depth);
     uint8_t *at = builder->ops.items + builder->ops.count;
     builder->ops.count = total;
     at = mempcpy(at, &(Op){kind, (uint32_t)size}, sizeof(Op));
@@ -96,12 +110,7 @@ static uint8_t *append(RelumeBuilder *builder, OpKind kind, const void *payload,
 
 static void push(RelumeBuilder *builder, OpKind kind, const void *payload, size_t size)
 {
-    if (builder->depth == RELUME_MAX_NESTING)
-        error_set(&builder->error, RELUME_ERR_LIMIT, "more than %d pushes are open; is a pop missing?",
-                  RELUME_MAX_NESTING);
-    else if (append(builder, kind, payload, size, 0))
-        builder->depth++;
-    builder->deepest = MAX(builder->deepest, builder->depth);
+    builder_append(builder, kind, payload, size, 0);
 }
 
 void relume_builder_push_offset(RelumeBuilder *builder, double x, double y)
@@ -112,43 +121,49 @@ void relume_builder_push_offset(RelumeBuilder *builder, double x, double y)
 void relume_builder_push_transform(RelumeBuilder *builder, double a, double b, double c, double d, double e, double f)
 {
     bool finite = isfinite(a) && isfinite(b) && isfinite(c) && isfinite(d) && isfinite(e) && isfinite(f);
-    if (require(builder, finite, "a transform or an offset has a number that is not finite"))
+    if (builder_require(builder, finite, "a transform or an offset has a number that is not finite"))
         push(builder, OP_PUSH_TRANSFORM, &(Matrix){a, b, c, d, e, f}, sizeof(Matrix));
 }
 
 void relume_builder_push_sampling(RelumeBuilder *builder, RelumeSampling sampling)
 {
-    if (require(builder, sampling == RELUME_LINEAR || sampling == RELUME_NEAREST, "sampling is linear or nearest"))
+    if (builder_require(builder, sampling == RELUME_LINEAR || sampling == RELUME_NEAREST, "sampling is linear or nearest"))
         push(builder, OP_PUSH_SAMPLING, &sampling, sizeof sampling);
 }
 
 void relume_builder_push_clip_rect(RelumeBuilder *builder, RelumeRect rect)
 {
-    if (require(builder, is_finite_rect(&rect), "a clip has a number that is not finite"))
+    if (builder_require(builder, rect_is_finite(&rect), "a clip has a number that is not finite"))
         push(builder, OP_PUSH_CLIP, &rect, sizeof rect);
 }
 
 void relume_builder_push_opacity(RelumeBuilder *builder, double alpha)
 {
-    if (!require(builder, isfinite(alpha), "an opacity is not finite"))
+    if (!builder_require(builder, isfinite(alpha), "an opacity is not finite"))
         return;
     uint32_t level = (uint32_t)lround(CLAMP(alpha, 0, 1) * 255);
     push(builder, OP_PUSH_OPACITY, &level, sizeof level);
 }
 
+void relume_builder_push_blend(RelumeBuilder *builder, RelumeBlend blend)
+{
+    if (builder_require(builder, (unsigned)blend <= RELUME_LUMINOSITY, "a blend mode is unknown"))
+        push(builder, OP_PUSH_BLEND, &blend, sizeof blend);
+}
+
 void relume_builder_pop(RelumeBuilder *builder)
 {
-    if (require(builder, builder && builder->depth > 0, "a pop has no push") && append(builder, OP_POP, NULL, 0, 0))
-        builder->depth--;
+    if (builder_require(builder, builder && builder->depth > 0, "a pop has no push"))
+        builder_append(builder, OP_POP, NULL, 0, 0);
 }
 
 void relume_builder_add_color(RelumeBuilder *builder, RelumeColor color)
 {
-    if (require(builder, true, NULL))
-        append(builder, OP_COLOR, &color, sizeof color, 0);
+    if (builder_require(builder, true, NULL))
+        builder_append(builder, OP_COLOR, &color, sizeof color, 0);
 }
 
-static bool find_slot(RelumeBuilder *builder, RelumeTextureId id, uint32_t *slot)
+bool builder_find_slot(RelumeBuilder *builder, RelumeTextureId id, uint32_t *slot)
 {
     if (!id) {
         error_set(&builder->error, RELUME_ERR_BAD_DESCRIPTOR, "a texture's descriptor must be a whole number above 0");
@@ -156,11 +171,9 @@ static bool find_slot(RelumeBuilder *builder, RelumeTextureId id, uint32_t *slot
     }
     MapEntry *entry = map_find(&builder->slots, id);
     if (!entry) {
-        if (!ARRAY_RESERVE(&builder->textures, builder->textures.count + 1) ||
-            !(entry = map_insert(&builder->slots, id))) {
-            (void)FAIL_MEMORY(&builder->error);
+        entry = ARRAY_RESERVE(&builder->textures, builder->textures.count + 1) ? map_insert(&builder->slots, id) : NULL;
+        if (!builder_require_memory(builder, entry))
             return false;
-        }
         entry->index = builder->textures.count++;
         builder->textures.items[entry->index] = id;
     }
@@ -178,22 +191,22 @@ void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTextureId id,
 {
     TextureOp op = {.has_source = source, .place = place, .source = source ? *source : (RelumeRect){0}};
     bool finite = isfinite(place.x) && isfinite(place.y) && !isinf(place.width) && !isinf(place.height);
-    if (require(builder, finite && is_finite_rect(&op.source), "a texture's place or source is not finite") &&
-        require(builder, op.source.width >= 0 && op.source.height >= 0, "a texture's source has a negative size") &&
-        find_slot(builder, id, &op.slot))
-        append(builder, OP_TEXTURE, &op, sizeof op, 0);
+    if (builder_require(builder, finite && rect_is_finite(&op.source), "a texture's place or source is not finite") &&
+        builder_require(builder, op.source.width >= 0 && op.source.height >= 0, "a texture's source has a negative size") &&
+        builder_find_slot(builder, id, &op.slot))
+        builder_append(builder, OP_TEXTURE, &op, sizeof op, 0);
 }
 
 void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites)
 {
-    if (!require(builder, sprites && (sprites->transforms || !sprites->count), "the sprites have no transforms"))
+    if (!builder_require(builder, sprites && (sprites->transforms || !sprites->count), "the sprites have no transforms"))
         return;
     size_t count = MIN(sprites->count, MAX_SCENE_WEIGHT); /* more are refused below, and could overflow here */
     SpritesOp op = {.count = (uint32_t)count, .has_sources = sprites->sources, .has_tints = sprites->tints};
-    if (!find_slot(builder, id, &op.slot) || !count)
+    if (!builder_find_slot(builder, id, &op.slot) || !count)
         return;
     size_t transforms = count * 6 * sizeof(float), sources = op.has_sources ? count * 4 * sizeof(float) : 0;
-    uint8_t *at = append(builder, OP_SPRITES, &op, sizeof op, sprites_size(&op));
+    uint8_t *at = builder_append(builder, OP_SPRITES, &op, sizeof op, sprites_size(&op));
     if (!at)
         return;
     at = mempcpy(at, sprites->transforms, transforms);
@@ -203,32 +216,21 @@ void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, cons
         memcpy(at, sprites->tints, count * sizeof(RelumeColor));
 }
 
-static bool keep_picture(RelumeBuilder *builder, RelumePicture *picture)
+void builder_add_rect(RelumeBuilder *builder, RelumeRect rect, RelumeColor color)
 {
-    if (map_find(&builder->picture_ids, picture->id))
-        return true;
-    if (!ARRAY_RESERVE(&builder->pictures, builder->pictures.count + 1) ||
-        !map_insert(&builder->picture_ids, picture->id)) {
-        (void)FAIL_MEMORY(&builder->error);
-        return false;
-    }
-    builder->bulk += picture_bulk(picture);
-    builder->pictures.items[builder->pictures.count++] = relume_picture_retain(picture);
-    return true;
+    relume_builder_push_clip_rect(builder, rect);
+    relume_builder_add_color(builder, color);
+    relume_builder_pop(builder);
 }
 
-void relume_builder_add_picture(RelumeBuilder *builder, RelumePicture *picture, double x, double y)
+RelumeTextureId builder_bind(RelumeBuilder *builder, Content *content)
 {
-    if (!require(builder, picture, "the picture is NULL") ||
-        !require(builder, isfinite(x) && isfinite(y), "a picture's place is not finite"))
-        return;
-    builder->deepest = MAX(builder->deepest, builder->depth + 1 + picture->scene->depth);
-    if (builder->deepest > RELUME_MAX_NESTING)
-        error_set(&builder->error, RELUME_ERR_LIMIT,
-                  "pictures and pushes are nested more than %d deep; make a texture of the picture with fromPicture",
-                  RELUME_MAX_NESTING);
-    else if (keep_picture(builder, picture) && add_weight(builder, picture->scene->weight + GROUP_WEIGHT))
-        append(builder, OP_PICTURE, &(PictureOp){picture, x, y}, sizeof(PictureOp), 0);
+    uint32_t slot;
+    if (builder_require(builder, content, "the image is NULL") &&
+        builder_require_memory(builder, ARRAY_RESERVE(&builder->bound, builder->bound.count + 1)) &&
+        builder_find_slot(builder, content->id, &slot) && slot == builder->bound.count)
+        builder->bound.items[builder->bound.count++] = (BoundTexture){content_retain(content), 1};
+    return content ? content->id : 0;
 }
 
 RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error)
@@ -241,28 +243,33 @@ RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error)
         relume_builder_pop(builder);
     RelumeScene *scene = builder->error.code ? NULL : malloc(sizeof *scene);
     if (scene) {
-        *scene = (RelumeScene){
-            .references = 1,
-            .id = id_next(),
-            .ops = builder->ops.items,
-            .size = builder->ops.count,
-            .textures = builder->textures.items,
-            .texture_count = builder->textures.count,
-            .pictures = builder->pictures.items,
-            .picture_count = builder->pictures.count,
-            .weight = builder->weight,
-            .bulk = sizeof *scene + builder->ops.count + builder->bulk,
-            .depth = builder->deepest,
-        };
-        builder->pictures.items = NULL;
-        builder->pictures.count = 0;
-        builder->ops.items = NULL;
-        builder->textures.items = NULL;
-    } else if (!builder->error.code) {
-        (void)FAIL_MEMORY(error);
-    } else if (error) {
-        *error = builder->error;
+        *scene = take_scene(builder);
+        return scene;
     }
-    reset(builder);
-    return scene;
+    if (!builder->error.code)
+        (void)FAIL_MEMORY(error);
+    else if (error)
+        *error = builder->error;
+    builder_reset(builder);
+    return NULL;
+}
+
+RelumePicture *builder_build_picture(RelumeBuilder *builder, int32_t width, int32_t height, RelumeError *error)
+{
+    BoundTexture *bound = NULL;
+    size_t count = 0;
+    if (builder_require(builder, builder && builder->bound.count == builder->textures.count, "a texture has no image")) {
+        bound = builder->bound.items;
+        count = builder->bound.count;
+        memset(&builder->bound, 0, sizeof builder->bound);
+    }
+    RelumeScene *scene = relume_builder_build(builder, error);
+    RelumePicture *picture = scene ? picture_create(scene, bound, width, height) : NULL;
+    if (scene && !picture)
+        (void)FAIL_MEMORY(error);
+    relume_scene_release(scene);
+    for (size_t i = 0; i < count; i++)
+        content_release(bound[i].content);
+    free(bound);
+    return picture;
 }

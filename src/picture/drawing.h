@@ -59,6 +59,9 @@ RelumeTextureId builder_bind(RelumeBuilder *builder, Content *content);
 /* Like relume_builder_build, for a builder whose descriptors all come from builder_bind. */
 RelumePicture *builder_build_picture(RelumeBuilder *builder, int32_t width, int32_t height, RelumeError *error);
 
+/* Whether the build will fail, whatever else is added. */
+bool builder_has_failed(const RelumeBuilder *builder);
+
 /* The bytes of its operations so far. */
 size_t builder_size(const RelumeBuilder *builder);
 

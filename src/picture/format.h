@@ -1,7 +1,7 @@
 /* What the writer and the reader of picture files share. docs/picture-format.md defines the format. */
 #pragma once
 
-#include "picture/picture.h"
+#include "picture/shapes.h"
 
 #include <zlib.h>
 
@@ -22,10 +22,13 @@ typedef struct {
 
 _Static_assert(sizeof(FileHeader) == 32, "the header has no padding");
 
+_Static_assert(sizeof(FilterStep) == 60 && sizeof(ColorStop) == 8, "these are stored as they are");
+
 /* These numbers are stored, so they never change. */
-enum { RECORD_COLOR = 1, RECORD_IMAGE = 2, RECORD_PICTURE = 3 };
+enum { RECORD_COLOR = 1, RECORD_IMAGE = 2, RECORD_PICTURE = 3, RECORD_OUTLINE = 4 };
 enum { STORED_PIXELS = 0, STORED_BC1 = 1, STORED_BC3 = 2 };
 enum { HAS_SOURCES = 1, HAS_TINTS = 2 };
+enum { IS_EVENODD = 1, HAS_STROKE = 2, HAS_PAINT = 4 };
 enum {
     STORED_END = 0,
     STORED_TRANSFORM = 1,
@@ -37,6 +40,13 @@ enum {
     STORED_TEXTURE = 7,
     STORED_SPRITES = 8,
     STORED_PICTURE = 9,
+    STORED_SPLICE = 10,
+    STORED_CLIP_PATH = 11,
+    STORED_BLEND = 12,
+    STORED_FILTER = 13,
+    STORED_BACKDROP = 14,
+    STORED_SHAPE = 15,
+    STORED_GLYPHS = 16,
 };
 
 /* Of all that follows the checksum. */

@@ -14,7 +14,8 @@ RelumeScene *scene_empty(void)
 size_t scene_size(const RelumeScene *scene)
 {
     return sizeof *scene + scene->size + scene->texture_count * sizeof(RelumeTextureId) +
-           scene->picture_count * sizeof(RelumePicture *);
+           scene->picture_count * sizeof(RelumePicture *) + scene->child_count * sizeof(ChildScene) +
+ scene->outline_count * sizeof(Outline *);
 }
 
 RelumeScene *relume_scene_retain(RelumeScene *scene)
@@ -24,14 +25,27 @@ RelumeScene *relume_scene_retain(RelumeScene *scene)
     return scene;
 }
 
+void scene_finish(RelumeScene *scene)
+{
+    for (size_t i = 0; i < scene->picture_count; i++)
+        relume_picture_release(scene->pictures[i]);
+    for (size_t i = 0; i < scene->child_count; i++) {
+        relume_scene_release(scene->children[i].scene);
+        free(scene->children[i].slots);
+    }
+    for (size_t i = 0; i < scene->outline_count; i++)
+        outline_release(scene->outlines[i]);
+    free(scene->pictures);
+    free(scene->children);
+    free(scene->outlines);
+    free(scene->ops);
+    free(scene->textures);
+}
+
 void relume_scene_release(RelumeScene *scene)
 {
     if (!scene || --scene->references)
         return;
-    for (size_t i = 0; i < scene->picture_count; i++)
-        relume_picture_release(scene->pictures[i]);
-    free(scene->pictures);
-    free(scene->ops);
-    free(scene->textures);
+    scene_finish(scene);
     free(scene);
 }

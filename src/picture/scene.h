@@ -2,7 +2,7 @@
 #pragma once
 
 #include "content/content.h"
-#include "geometry/matrix.h"
+#include "geometry/path.h"
 
 #include <relume/scene.h>
 
@@ -11,16 +11,25 @@
 /* Of a scene, counting a picture each time that it is drawn. Else a few nested ones could take for ever. */
 #define MAX_SCENE_WEIGHT ((size_t)1 << 30)
 
+/* The pushes come before the pop. shapes.h has the payloads that are not here. */
 typedef enum {
     OP_PUSH_TRANSFORM, /* Matrix */
     OP_PUSH_SAMPLING,  /* RelumeSampling */
     OP_PUSH_CLIP,      /* RelumeRect */
     OP_PUSH_OPACITY,   /* uint32_t, up to 255 */
+    OP_PUSH_CLIP_PATH, /* ShapeOp, then its parts */
+    OP_PUSH_BLEND,     /* RelumeBlend */
+    OP_PUSH_FILTER,    /* StepsOp */
     OP_POP,
     OP_COLOR,   /* RelumeColor */
     OP_TEXTURE, /* TextureOp */
     OP_SPRITES, /* SpritesOp, then its arrays */
     OP_PICTURE, /* PictureOp */
+    OP_SPLICE,  /* PictureOp, at 0, 0 */
+    OP_SCENE,   /* uint32_t, an index among the scene's children */
+    OP_SHAPE,   /* ShapeOp, then its parts */
+    OP_GLYPHS,  /* GlyphsOp */
+    OP_BACKDROP, /* StepsOp */
 } OpKind;
 
 typedef struct {
@@ -45,15 +54,25 @@ typedef struct {
     double x, y;
 } PictureOp;
 
+/* A scene that another draws. */
+typedef struct {
+    RelumeScene *scene;
+    uint32_t *slots; /* the parent's, for each of its own */
+} ChildScene;
+
 struct RelumeScene {
     atomic_int references;
     uint64_t id;
     uint8_t *ops;
     size_t size;
-    RelumeTextureId *textures; /* each descriptor that it names, once */
+    RelumeTextureId *textures; /* each descriptor that it or a child names, once */
     size_t texture_count;
     RelumePicture **pictures; /* likewise, and retained */
     size_t picture_count;
+    ChildScene *children; /* these two only of its own operations */
+    size_t child_count;
+    Outline **outlines;
+    size_t outline_count;
     size_t weight;      /* its size, and a picture's weight for each time that it draws one */
     size_t bulk;        /* about how much memory it keeps alive, with its pictures */
     int depth;          /* of the most deeply nested push, within pictures too */
@@ -66,11 +85,25 @@ typedef struct {
     double scale;
 } BoundTexture;
 
-/* Whether the build will fail, whatever else is added. */
-bool builder_has_failed(const RelumeBuilder *builder);
+/* What the slots of a scene stand for: those of its parent, or at the top these textures. */
+typedef struct Slots {
+    const BoundTexture *textures;
+    const struct Slots *parent;
+    const uint32_t *in_parent;
+} Slots;
+
+static inline const BoundTexture *slots_find(const Slots *slots, uint32_t slot)
+{
+    for (; slots->parent; slots = slots->parent)
+        slot = slots->in_parent[slot];
+    return &slots->textures[slot];
+}
 
 /* The scene with no operations. It is never freed. */
 RelumeScene *scene_empty(void);
+
+/* Releases and frees all that it points to. */
+void scene_finish(RelumeScene *scene);
 
 /* The memory that it takes by itself. */
 size_t scene_size(const RelumeScene *scene);

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/map.h"
 
 #include <stdlib.h>
@@ -17,7 +18,8 @@ typedef struct {
     ZSTD_CCtx *compressor;
     ARRAY(uint8_t) file;
     uint64_t body_size;
-    Map records; /* the id of a content or a picture, to the number of its record */
+    Map records; /* the id of a content, an outline or a picture, to the number of its record */
+    uint64_t owner; /* the id of the picture whose child scenes are being written */
     RelumeError error;
 } Writer;
 
@@ -62,14 +64,33 @@ static bool needs_record(const Writer *writer, uint64_t id)
     return !writer->error.code && !map_find(&writer->records, id);
 }
 
-static void begin_record(Writer *writer, uint32_t kind, uint64_t id, int32_t width, int32_t height)
+static void begin_record(Writer *writer, uint32_t kind, uint64_t id)
 {
     MapEntry *entry = map_insert(&writer->records, id);
     if (!entry)
         (void)FAIL_MEMORY(&writer->error);
     else if ((entry->index = writer->records.count - 1) >= MAX_RECORDS)
-        error_set(&writer->error, RELUME_ERR_LIMIT, "the picture holds more than %u images and pictures", MAX_RECORDS);
-    put_coded(writer, kind, (int32_t[]){width, height}, 2 * sizeof(int32_t));
+        error_set(&writer->error, RELUME_ERR_LIMIT, "the picture holds more than %u images, glyphs and pictures", MAX_RECORDS);
+    put_byte(writer, kind);
+}
+
+static void put_size(Writer *writer, int32_t width, int32_t height)
+{
+    put(writer, (int32_t[]){width, height}, 2 * sizeof(int32_t));
+}
+
+static void put_path(Writer *writer, PathView path)
+{
+    put_word(writer, path.point_count);
+    put_word(writer, path.verb_count);
+    put(writer, path.points, path.point_count * sizeof(Point));
+    put(writer, path.verbs, path.verb_count);
+}
+
+/* A child scene is stored as a picture. In another picture its descriptors may stand for other content. */
+static uint64_t id_of_child(const Writer *writer, const RelumeScene *child)
+{
+    return hash_mix(hash_mix(0, writer->owner), child->id) | (uint64_t)1 << 63;
 }
 
 static void put_reference(Writer *writer, uint64_t id)
@@ -85,7 +106,8 @@ static void write_content(Writer *writer, Content *content)
     if (!needs_record(writer, content->id))
         return;
     bool is_color = content_is_color(content);
-    begin_record(writer, is_color ? RECORD_COLOR : RECORD_IMAGE, content->id, content->width, content->height);
+    begin_record(writer, is_color ? RECORD_COLOR : RECORD_IMAGE, content->id);
+    put_size(writer, content->width, content->height);
     if (is_color) {
         put_word(writer, content->color);
         return;
@@ -120,7 +142,54 @@ static void write_sprites(Writer *writer, const SpritesOp *op)
     put(writer, op + 1, sprites_size(op));
 }
 
-static void write_op(Writer *writer, const Op *op)
+static void write_shape(Writer *writer, uint32_t code, const ShapeOp *op)
+{
+    ShapeParts parts = shape_parts(op);
+    const Stroke *stroke = parts.stroke;
+    const Paint *paint = parts.paint;
+    put_byte(writer, code);
+    put_byte(writer, (op->rule == RELUME_EVENODD ? IS_EVENODD : 0) | (stroke ? HAS_STROKE : 0) | (paint ? HAS_PAINT : 0));
+    put_word(writer, op->color);
+    if (stroke) {
+        const Matrix *pen = &stroke->pen;
+        const double numbers[] = {stroke->width, stroke->miter_limit, stroke->dash_offset, pen->a, pen->b, pen->c, pen->d};
+        put_byte(writer, stroke->cap);
+        put_coded(writer, stroke->join, numbers, sizeof numbers);
+        put_word(writer, (uint32_t)stroke->dash_count);
+        put(writer, stored_dashes(stroke), stroke->dash_count * sizeof(double));
+    }
+    if (paint)
+        put_coded(writer, paint->kind, &paint->matrix, sizeof(Matrix));
+    if (paint && paint->kind == PAINT_PATTERN) {
+        put_word(writer, (uint32_t)paint->texture);
+        put_byte(writer, paint->pattern_flags & (PATTERN_REPEATS_X | PATTERN_REPEATS_Y | PATTERN_NEAREST));
+    } else if (paint) {
+        const double numbers[] = {paint->from.x, paint->from.y, paint->to.x, paint->to.y, paint->start, paint->end};
+        put(writer, numbers, sizeof numbers);
+        put_word(writer, (uint32_t)paint->stop_count);
+        put(writer, stored_stops(paint), paint->stop_count * sizeof(ColorStop));
+    }
+    put_path(writer, parts.path);
+}
+
+static void write_glyphs(Writer *writer, const GlyphsOp *op)
+{
+    put_coded(writer, STORED_GLYPHS, &op->matrix, sizeof(Matrix));
+    put_word(writer, op->color);
+    put_word(writer, op->count);
+    for (const PlacedGlyph *glyph = op->glyphs; glyph < op->glyphs + op->count; glyph++) {
+        put_reference(writer, glyph->outline->id);
+        put(writer, (float[]){glyph->x, glyph->y}, 2 * sizeof(float));
+    }
+}
+
+static void write_steps(Writer *writer, uint32_t code, const StepsOp *op)
+{
+    put_byte(writer, code);
+    put_coded(writer, op->count, op->steps, op->count * sizeof(FilterStep));
+}
+
+static void write_op(Writer *writer, const RelumeScene *scene, const Op *op)
 {
     const void *payload = op_payload(op);
     switch ((OpKind)op->kind) {
@@ -155,7 +224,58 @@ static void write_op(Writer *writer, const Op *op)
         put(writer, (double[]){added->x, added->y}, 2 * sizeof(double));
         break;
     }
+    case OP_SPLICE:
+        put_byte(writer, STORED_SPLICE);
+        put_reference(writer, ((const PictureOp *)payload)->picture->id);
+        break;
+    case OP_SCENE:
+        put_byte(writer, STORED_SPLICE);
+        put_reference(writer, id_of_child(writer, scene->children[*(const uint32_t *)payload].scene));
+        break;
+    case OP_PUSH_BLEND:
+        put_coded(writer, STORED_BLEND, &(uint8_t){(uint8_t)(*(const RelumeBlend *)payload)}, 1);
+        break;
+    case OP_PUSH_CLIP_PATH:
+    case OP_SHAPE:
+        write_shape(writer, op->kind == OP_SHAPE ? STORED_SHAPE : STORED_CLIP_PATH, payload);
+        break;
+    case OP_PUSH_FILTER:
+    case OP_BACKDROP:
+        write_steps(writer, op->kind == OP_BACKDROP ? STORED_BACKDROP : STORED_FILTER, payload);
+        break;
+    case OP_GLYPHS:
+        write_glyphs(writer, payload);
+        break;
     }
+}
+
+/* Its pictures and contents are already written. */
+static void write_scene(Writer *writer, const RelumePicture *owner, uint64_t id, const RelumeScene *scene,
+                        const Slots *slots)
+{
+    if (!needs_record(writer, id))
+        return;
+    for (const ChildScene *child = scene->children; child && child < scene->children + scene->child_count; child++)
+        write_scene(writer, owner, id_of_child(writer, child->scene), child->scene, &(Slots){NULL, slots, child->slots});
+    for (size_t i = 0; i < scene->outline_count; i++) {
+        if (needs_record(writer, scene->outlines[i]->id)) {
+            begin_record(writer, RECORD_OUTLINE, scene->outlines[i]->id);
+            put_path(writer, scene->outlines[i]->path);
+        }
+    }
+
+    begin_record(writer, RECORD_PICTURE, id);
+    put_size(writer, owner->width, owner->height);
+    if (scene->texture_count > MAX_RECORDS)
+        error_set(&writer->error, RELUME_ERR_LIMIT, "the picture names more than %u textures", MAX_RECORDS);
+    put_word(writer, (uint32_t)scene->texture_count);
+    for (uint32_t i = 0; i < scene->texture_count; i++) {
+        put_reference(writer, slots_find(slots, i)->content->id);
+        put(writer, &slots_find(slots, i)->scale, sizeof(double));
+    }
+    for (const Op *op = scene_begin(scene); op != scene_end(scene); op = op_next(op))
+        write_op(writer, scene, op);
+    put_byte(writer, STORED_END);
 }
 
 /* Whatever it refers to comes before it, and only once in the file. */
@@ -168,18 +288,8 @@ static void write_picture(Writer *writer, const RelumePicture *picture)
         write_picture(writer, scene->pictures[i]);
     for (size_t i = 0; i < scene->texture_count; i++)
         write_content(writer, picture->textures[i].content);
-
-    begin_record(writer, RECORD_PICTURE, picture->id, picture->width, picture->height);
-    if (scene->texture_count > MAX_RECORDS)
-        error_set(&writer->error, RELUME_ERR_LIMIT, "the picture names more than %u textures", MAX_RECORDS);
-    put_word(writer, (uint32_t)scene->texture_count);
-    for (size_t i = 0; i < scene->texture_count; i++) {
-        put_reference(writer, picture->textures[i].content->id);
-        put(writer, &picture->textures[i].scale, sizeof(double));
-    }
-    for (const Op *op = scene_begin(scene); op != scene_end(scene); op = op_next(op))
-        write_op(writer, op);
-    put_byte(writer, STORED_END);
+    writer->owner = picture->id;
+    write_scene(writer, picture, picture->id, scene, &(Slots){picture->textures, NULL, NULL});
 }
 
 static RelumeBytes seal(const Writer *writer)
