@@ -20,11 +20,13 @@ endforeach()
 
 find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
 set(shaders ${PROJECT_SOURCE_DIR}/src/backend/vulkan/shaders)
-foreach(stage vert frag)
+file(GLOB shader_parts CONFIGURE_DEPENDS ${shaders}/*.glsl)
+foreach(shader box.vert shape.vert box.frag shape.frag effect.frag)
+  string(REPLACE . _ name ${shader})
   add_custom_command(
-    OUTPUT ${generated}/item.${stage}.h
-    COMMAND ${GLSLANG} --quiet -V --vn item_${stage} -o ${generated}/item.${stage}.h ${shaders}/item.${stage}
-    DEPENDS ${shaders}/item.${stage} ${shaders}/item.glsl ${shaders}/blocks.glsl
+    OUTPUT ${generated}/${shader}.h
+    COMMAND ${GLSLANG} --quiet -V --vn ${name} -o ${generated}/${shader}.h ${shaders}/${shader}
+    DEPENDS ${shaders}/${shader} ${shader_parts}
     VERBATIM)
-  list(APPEND generated_sources ${generated}/item.${stage}.h)
+  list(APPEND generated_sources ${generated}/${shader}.h)
 endforeach()

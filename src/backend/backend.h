@@ -29,7 +29,7 @@ typedef struct {
     void (*destroy)(Backend *backend);
     DrawResult (*create_target)(Backend *backend, const Target *wanted, Target **target, RelumeError *error);
     void (*destroy_target)(Backend *backend, Target *target);
-    /* Draws a plan of the target's size, and presents it. The pixels are finished when this returns. */
+    /* Draws what differs of a plan of the target's size, and presents it. The pixels are finished when this returns. */
     DrawResult (*draw)(Backend *backend, Target *target, const Plan *plan, RelumeError *error);
     /* Copies the last frame of a target in memory. */
     DrawResult (*read)(Backend *backend, Target *target, const Bitmap *into, RelumeError *error);
@@ -58,6 +58,12 @@ typedef struct {
 } DeviceOps;
 
 #define ALL_LEVELS (-1)
+
+/* How much of a budget one target's cached layers may take. */
+static inline uint64_t backend_layer_budget(uint64_t budget)
+{
+    return MIN(budget / 4, (uint64_t)128 << 20);
+}
 
 struct Backend {
     const BackendOps *ops;

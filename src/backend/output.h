@@ -1,7 +1,7 @@
 /* What an executor needs from a window in order to present. The display floor implements it. */
 #pragma once
 
-#include "image/bitmap.h"
+#include "plan/damage.h"
 
 typedef struct Output Output;
 
@@ -15,10 +15,12 @@ typedef struct NativeSurface {
 typedef struct {
     /*
      * Lends memory for the next frame, with the stride of bitmap_target_stride. Its pixels are NULL while the
-     * compositor holds every buffer.
+     * compositor holds every buffer. `held` says what that memory holds, and the caller keeps it up to date.
      */
-    RelumeStatus (*lock_pixels)(Output *output, int32_t width, int32_t height, Bitmap *bitmap, RelumeError *error);
-    void (*show_pixels)(Output *output);
+    RelumeStatus (*lock_pixels)(Output *output, int32_t width, int32_t height, Bitmap *bitmap, Tiles **held,
+                                RelumeError *error);
+    /* The damage is where it differs from the frame before. */
+    void (*show_pixels)(Output *output, const Damage *damage);
 
     /* A surface that no swapchain has used. The last frame of the one before stays until this has its first. */
     RelumeStatus (*open_native)(Output *output, NativeSurface **native, RelumeError *error);

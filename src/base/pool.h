@@ -16,6 +16,12 @@ typedef struct Job {
 /* One step of a loop. `seat` is below the loop's width, and no two steps that run at once share it. */
 typedef void PoolStep(void *context, int index, int seat);
 
+/* Up to `threads` threads: the caller's and the pool's. */
+typedef struct {
+    Pool *pool;
+    int threads;
+} Crew;
+
 Pool *pool_create(const char *name, int max_threads);
 
 /* Runs the jobs that are still queued, then ends the threads. */

@@ -86,6 +86,6 @@ void binding_claim(const Binding *binding, Call *call, ClaimMode mode, const Tex
 
 RelumeStatus binding_plan(Binding *binding, RelumeSize size, Plan *plan, RelumeError *error)
 {
-    PlanFrame frame = {size.width, size.height, size.scale, false};
+    PlanFrame frame = {size.width, size.height, size.scale, false, NULL};
     return plan_build(plan, binding_scene(binding), binding_contents(binding), frame, error);
 }

@@ -31,6 +31,7 @@ typedef struct {
     bool closes_gpu, creates;
     struct wl_display *compositor;
     bool allow_software;
+    Crew crew;
     uint64_t budget;
     Backend *made;
     RelumeError error;
@@ -60,11 +61,11 @@ static void carry_out(void *parcel)
     else if (!order->creates || order->budget)
         destroy_dead(order);
     if (!order->creates ||
-        (order->gpu && (order->made = vulkan_backend_create(order->gpu, order->budget, &order->error))))
+        (order->gpu && (order->made = vulkan_backend_create(order->gpu, order->crew, order->budget, &order->error))))
         return;
     close_gpu(order);
     order->gpu = gpu_open(order->compositor, order->allow_software, &order->error);
-    if (order->gpu && !(order->made = vulkan_backend_create(order->gpu, order->budget, &order->error)))
+    if (order->gpu && !(order->made = vulkan_backend_create(order->gpu, order->crew, order->budget, &order->error)))
         close_gpu(order);
 }
 
@@ -96,6 +97,7 @@ static void send(Context *context, bool creates)
         .creates = creates,
         .compositor = context->compositor,
         .allow_software = context->allow_software,
+        .crew = context->crew,
         .budget = context->budget,
     };
     context->dead = NULL;
@@ -163,9 +165,10 @@ RelumeStatus context_init(Context *context, const RelumeConnectOptions *options,
 {
     *context = (Context){.compositor = compositor,
                          .allow_software = options->backend == RELUME_BACKEND_VULKAN,
+                         .crew = {pool, options->threads},
                          .budget = options->memory_budget,
                          .retry_at = NEVER};
-    context->backend = context->cpu = cpu_backend_create((Crew){pool, options->threads});
+    context->backend = context->cpu = cpu_backend_create(context->crew, options->memory_budget);
     if (!context->cpu)
         return FAIL_MEMORY(error);
     context->cpu->budget = context->budget ? context->budget : (uint64_t)(sysconf(_SC_PHYS_PAGES) / 4 * getpagesize());

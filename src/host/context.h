@@ -12,6 +12,7 @@ typedef struct {
     Backend *cpu;     /* always there, so that falling back to it cannot fail */
     struct wl_display *compositor;
     bool allow_software;
+    Crew crew;
     uint64_t budget;  /* as the application gave it, or 0 */
     int failures;     /* of the GPU, since it last drew all that was asked of it */
     int64_t retry_at; /* NEVER unless the CPU is standing in */

@@ -18,6 +18,13 @@ static void forget_content(Usage *usage, const Content *content)
         backend->cache->forget(backend, content);
 }
 
+static void forget_stocked(Stock *stock, const Content *content)
+{
+    Backend *backend = CONTAINER_OF(stock, RelumeDisplay, render.plan.stock)->render.context.backend;
+    if (backend->cache)
+        backend->cache->forget(backend, content);
+}
+
 static void close_display(RelumeObject *object)
 {
     RelumeDisplay *display = (RelumeDisplay *)object;
@@ -43,7 +50,7 @@ static size_t measure_display(RelumeObject *object, Trace *trace)
         backend->cache->trim(backend);
         trace->report.device_bytes += backend->cache->allocated(backend);
     }
-    return display->render.plan.items.capacity * sizeof(Item);
+    return display->render.plan.items.capacity * sizeof(Item) + display->render.plan.stock.size;
 }
 
 static void collect_critical(RelumeObject *object)
@@ -90,6 +97,7 @@ RelumeStatus display_open(RelumeDisplay *display, Platform *platform, const Relu
     const Backend *backend = display->render.context.backend;
     note_backend(display, backend->kind, backend->device);
     display->render.usage.unused = forget_content;
+    display->render.plan.stock.dropped = forget_stocked;
     display->render.painters = (Crew){host->painters, options->threads};
     display->render.upkeep = (Upkeep){.recovery_memory = options->recovery_memory, .due_at = NEVER};
     display->render.alive_at = display->render.connected_at = clock_now();

@@ -48,13 +48,13 @@ static DrawResult draw_with(RelumeDisplay *display, Backend *backend, Target **t
                             RelumeError *error)
 {
     const Plan *plan = &display->render.plan;
+    Target wanted = {plan->area.x1, plan->area.y1, output, backend};
     if (*target &&
-        ((*target)->executor != backend || (*target)->width != plan->width || (*target)->height != plan->height))
+        ((*target)->executor != backend || (*target)->width != wanted.width || (*target)->height != wanted.height))
         destroy_target(target);
     DrawResult result = display_load_plan(display, backend, error);
     if (result == DRAW_DONE && !*target)
-        result =
-            backend->ops->create_target(backend, &(Target){plan->width, plan->height, output, backend}, target, error);
+        result = backend->ops->create_target(backend, &wanted, target, error);
     return result == DRAW_DONE ? backend->ops->draw(backend, *target, plan, error) : result;
 }
 

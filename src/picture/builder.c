@@ -127,7 +127,8 @@ void relume_builder_push_transform(RelumeBuilder *builder, double a, double b, d
 
 void relume_builder_push_sampling(RelumeBuilder *builder, RelumeSampling sampling)
 {
-    if (builder_require(builder, sampling == RELUME_LINEAR || sampling == RELUME_NEAREST, "sampling is linear or nearest"))
+    if (builder_require(builder, sampling == RELUME_LINEAR || sampling == RELUME_NEAREST,
+                        "sampling is linear or nearest"))
         push(builder, OP_PUSH_SAMPLING, &sampling, sizeof sampling);
 }
 
@@ -192,14 +193,16 @@ void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTextureId id,
     TextureOp op = {.has_source = source, .place = place, .source = source ? *source : (RelumeRect){0}};
     bool finite = isfinite(place.x) && isfinite(place.y) && !isinf(place.width) && !isinf(place.height);
     if (builder_require(builder, finite && rect_is_finite(&op.source), "a texture's place or source is not finite") &&
-        builder_require(builder, op.source.width >= 0 && op.source.height >= 0, "a texture's source has a negative size") &&
+        builder_require(builder, op.source.width >= 0 && op.source.height >= 0,
+                        "a texture's source has a negative size") &&
         builder_find_slot(builder, id, &op.slot))
         builder_append(builder, OP_TEXTURE, &op, sizeof op, 0);
 }
 
 void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites)
 {
-    if (!builder_require(builder, sprites && (sprites->transforms || !sprites->count), "the sprites have no transforms"))
+    if (!builder_require(builder, sprites && (sprites->transforms || !sprites->count),
+                         "the sprites have no transforms"))
         return;
     size_t count = MIN(sprites->count, MAX_SCENE_WEIGHT); /* more are refused below, and could overflow here */
     SpritesOp op = {.count = (uint32_t)count, .has_sources = sprites->sources, .has_tints = sprites->tints};
@@ -258,7 +261,8 @@ RelumePicture *builder_build_picture(RelumeBuilder *builder, int32_t width, int3
 {
     BoundTexture *bound = NULL;
     size_t count = 0;
-    if (builder_require(builder, builder && builder->bound.count == builder->textures.count, "a texture has no image")) {
+    if (builder_require(builder, builder && builder->bound.count == builder->textures.count,
+                        "a texture has no image")) {
         bound = builder->bound.items;
         count = builder->bound.count;
         memset(&builder->bound, 0, sizeof builder->bound);

@@ -57,7 +57,8 @@ static void append_shape(RelumeBuilder *builder, OpKind kind, PathView path, Rel
         (paint && paint->kind == PAINT_PATTERN && !builder_find_slot(builder, paint->texture, &slot)))
         return;
     Area bounds = stroke ? stroke_bounds(stroke, path_bounds(path)) : path_bounds(path);
-    ShapeOp op = {bounds, path.point_count, path.verb_count, color, stroke ? RELUME_NONZERO : (uint8_t)rule, stroke, paint};
+    ShapeOp op = {bounds, path.point_count, path.verb_count, color, stroke ? RELUME_NONZERO : (uint8_t)rule, stroke,
+                  paint};
     size_t size = (stroke ? sizeof *stroke : 0) + dashes * sizeof(double) + (paint ? sizeof *paint : 0) +
                   stops * sizeof(ColorStop) + path_size(path);
     uint8_t *at = builder_append(builder, kind, &op, sizeof op, size);

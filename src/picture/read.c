@@ -15,8 +15,8 @@ static Content *read_image(Reader *reader, int32_t width, int32_t height)
     Image image = {.format = formats[take_up_to(reader, STORED_BC3)]};
     image.premultiplied = take_up_to(reader, 1);
     int levels = take_up_to(reader, IMAGE_MAX_LEVELS);
-    expect(reader, levels == 1 || (levels && MAX(width, height) > 1 << (levels - 2)),
-           "an image has a wrong count of levels");
+    reader_expect(reader, levels == 1 || (levels && MAX(width, height) > 1 << (levels - 2)),
+                  "an image has a wrong count of levels");
     uint64_t size = 0;
     for (; image.level_count < levels; width = (width + 1) / 2, height = (height + 1) / 2) {
         image.levels[image.level_count++].bitmap = (Bitmap){NULL, width, height, width};
@@ -38,13 +38,13 @@ static Content *read_image(Reader *reader, int32_t width, int32_t height)
 static void read_slots(Reader *reader)
 {
     uint32_t count = take_word(reader);
-    expect(reader, count <= MAX_RECORDS, "it names too many textures");
+    reader_expect(reader, count <= MAX_RECORDS, "it names too many textures");
     for (reader->slots.count = 0; reader->slots.count < count && !reader->error.code;) {
         BoundTexture texture = {take_reference(reader).content, 0};
         take(reader, &texture.scale, sizeof texture.scale);
-        if (expect(reader, texture.content, "a texture names a missing image") &&
-            expect(reader, texture.scale > 0 && isfinite(texture.scale),
-                   "a texture's scale is not a positive number") &&
+        if (reader_expect(reader, texture.content, "a texture names a missing image") &&
+            reader_expect(reader, texture.scale > 0 && isfinite(texture.scale),
+                          "a texture's scale is not a positive number") &&
             expect_memory(reader, ARRAY_RESERVE(&reader->slots, reader->slots.count + 1)))
             reader->slots.items[reader->slots.count++] = texture;
     }
@@ -57,8 +57,8 @@ static RelumeScene *read_scene(Reader *reader)
     RelumeError refusal = {0};
     RelumeScene *scene = relume_builder_build(reader->builder, &refusal);
     if (scene)
-        expect(reader, (reader->scenes_size += scene->size) <= MAX_SCENE_WEIGHT, "it has too many operations");
-    else if (expect(reader, refusal.code != RELUME_ERR_INVALID_ARGUMENT, refusal.message))
+        reader_expect(reader, (reader->scenes_size += scene->size) <= MAX_SCENE_WEIGHT, "it has too many operations");
+    else if (reader_expect(reader, refusal.code != RELUME_ERR_INVALID_ARGUMENT, refusal.message))
         reader->error = refusal;
     return scene;
 }
@@ -81,9 +81,9 @@ static void read_record(Reader *reader)
     uint8_t kind = take_byte(reader);
     int32_t width = kind == RECORD_OUTLINE ? 1 : (int32_t)take_word(reader);
     int32_t height = kind == RECORD_OUTLINE ? 1 : (int32_t)take_word(reader);
-    if (!expect(reader, kind >= RECORD_COLOR && kind <= RECORD_OUTLINE, "it has an unknown record") ||
-        !expect(reader, !bitmap_check_size(width, height, "", NULL), "a record's size is out of range") ||
-        !expect(reader, reader->records.count < MAX_RECORDS, "it has too many records") ||
+    if (!reader_expect(reader, kind >= RECORD_COLOR && kind <= RECORD_OUTLINE, "it has an unknown record") ||
+        !reader_expect(reader, !bitmap_check_size(width, height, "", NULL), "a record's size is out of range") ||
+        !reader_expect(reader, reader->records.count < MAX_RECORDS, "it has too many records") ||
         !expect_memory(reader, ARRAY_RESERVE(&reader->records, reader->records.count + 1)))
         return;
     Record record = {0};
@@ -113,13 +113,13 @@ static bool read_header(Reader *reader, const uint8_t *file, size_t size)
                                                          : "this is not a serialised picture");
         return false;
     }
-    if (!expect(reader, size >= sizeof header, "it is cut short"))
+    if (!reader_expect(reader, size >= sizeof header, "it is cut short"))
         return false;
     memcpy(&header, file, sizeof header);
-    if (!expect(reader, size >= header.file_size, "it is cut short") ||
-        !expect(reader, size == header.file_size, "other bytes follow its end") ||
-        !expect(reader, header.checksum == format_checksum(file, size), "its checksum does not match") ||
-        !expect(reader, header.version > 0, "its version is 0"))
+    if (!reader_expect(reader, size >= header.file_size, "it is cut short") ||
+        !reader_expect(reader, size == header.file_size, "other bytes follow its end") ||
+        !reader_expect(reader, header.checksum == format_checksum(file, size), "its checksum does not match") ||
+        !reader_expect(reader, header.version > 0, "its version is 0"))
         return false;
     if (header.version > FORMAT_VERSION)
         error_set(&reader->error, RELUME_ERR_UNSUPPORTED,
@@ -140,8 +140,9 @@ static RelumePicture *read_body(Reader *reader)
     ZSTD_outBuffer surplus = {&(uint8_t){0}, 1, 0};
     decompress(reader, &surplus);
     RelumePicture *last = reader->records.count ? reader->records.items[reader->records.count - 1].picture : NULL;
-    expect(reader, !surplus.pos && reader->input.pos == reader->input.size, "its body is longer than its header says");
-    return expect(reader, last, "it does not end with a picture") ? relume_picture_retain(last) : NULL;
+    reader_expect(reader, !surplus.pos && reader->input.pos == reader->input.size,
+                  "its body is longer than its header says");
+    return reader_expect(reader, last, "it does not end with a picture") ? relume_picture_retain(last) : NULL;
 }
 
 RelumePicture *relume_picture_deserialize(const void *bytes, size_t size, RelumeError *error)

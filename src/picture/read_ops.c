@@ -4,7 +4,7 @@
 static RelumeTextureId take_descriptor(Reader *reader)
 {
     uint32_t slot = take_word(reader);
-    return expect(reader, slot < reader->slots.count, "an operation names a missing texture") ? slot + 1 : 0;
+    return reader_expect(reader, slot < reader->slots.count, "an operation names a missing texture") ? slot + 1 : 0;
 }
 
 static void read_texture(Reader *reader)
@@ -22,7 +22,7 @@ static void read_sprites(Reader *reader)
     uint8_t flags = take_up_to(reader, HAS_SOURCES | HAS_TINTS);
     SpritesOp head = {.count = take_word(reader), .has_sources = flags & HAS_SOURCES, .has_tints = flags & HAS_TINTS};
     size_t size = sprites_size(&head);
-    expect(reader, size, "a count of sprites is out of range");
+    reader_expect(reader, size, "a count of sprites is out of range");
     SpritesOp *op = reserve_scratch(reader, 0, size, sizeof head + size);
     if (op && take(reader, op + 1, size)) {
         *op = head;
@@ -54,7 +54,7 @@ static Stroke take_stroke(Reader *reader)
 static void take_paint(Reader *reader, Paint *paint)
 {
     paint->kind = take_up_to(reader, PAINT_PATTERN);
-    expect(reader, paint->kind != PAINT_COLOR, "a field has an unknown value");
+    reader_expect(reader, paint->kind != PAINT_COLOR, "a field has an unknown value");
     take(reader, &paint->matrix, sizeof(Matrix));
     if (paint->kind == PAINT_PATTERN) {
         paint->texture = take_descriptor(reader);
@@ -94,7 +94,7 @@ static void read_glyphs(Reader *reader)
     PlacedGlyph *glyphs = reserve_scratch(reader, 0, count * 3 * sizeof(float), count * sizeof *glyphs);
     for (size_t i = 0; glyphs && i < count; i++) {
         glyphs[i].outline = take_reference(reader).outline;
-        if (!expect(reader, glyphs[i].outline, "an operation names a missing glyph") ||
+        if (!reader_expect(reader, glyphs[i].outline, "an operation names a missing glyph") ||
             !take(reader, &glyphs[i].x, sizeof(float)) || !take(reader, &glyphs[i].y, sizeof(float)))
             return;
     }
@@ -113,7 +113,7 @@ static void read_nested(Reader *reader, bool is_spliced)
 {
     RelumePicture *picture = take_reference(reader).picture;
     Point at;
-    if (!expect(reader, picture, "an operation names a missing picture"))
+    if (!reader_expect(reader, picture, "an operation names a missing picture"))
         return;
     if (is_spliced)
         builder_splice_picture(reader->builder, picture);
@@ -171,6 +171,6 @@ void read_op(Reader *reader, uint8_t code)
         read_glyphs(reader);
         break;
     default:
-        expect(reader, false, "it has an unknown operation");
+        reader_expect(reader, false, "it has an unknown operation");
     }
 }

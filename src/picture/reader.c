@@ -5,7 +5,7 @@
 
 #include <zstd_errors.h>
 
-bool expect(Reader *reader, bool holds, const char *damage)
+bool reader_expect(Reader *reader, bool holds, const char *damage)
 {
     if (!holds && !reader->error.code)
         error_set(&reader->error, RELUME_ERR_BAD_DATA, "the picture is damaged: %s", damage);
@@ -21,7 +21,7 @@ bool expect_memory(Reader *reader, bool allocated)
 
 bool expect_bytes(Reader *reader, uint64_t size)
 {
-    return expect(reader, size <= reader->left, "a record runs past its end");
+    return reader_expect(reader, size <= reader->left, "a record runs past its end");
 }
 
 void decompress(Reader *reader, ZSTD_outBuffer *out)
@@ -30,7 +30,7 @@ void decompress(Reader *reader, ZSTD_outBuffer *out)
         size_t result = ZSTD_decompressStream(reader->decompressor, out, &reader->input);
         bool starved = result && out->pos < out->size && reader->input.pos == reader->input.size;
         expect_memory(reader, ZSTD_getErrorCode(result) != ZSTD_error_memory_allocation);
-        expect(reader, !ZSTD_isError(result) && !starved, "its body cannot be decompressed");
+        reader_expect(reader, !ZSTD_isError(result) && !starved, "its body cannot be decompressed");
         reader->frame_ended = result == 0;
     }
 }
@@ -42,7 +42,7 @@ bool take(Reader *reader, void *bytes, size_t size)
         return false;
     reader->left -= size;
     decompress(reader, &out);
-    return expect(reader, out.pos == size, "its body is shorter than its header says");
+    return reader_expect(reader, out.pos == size, "its body is shorter than its header says");
 }
 
 uint8_t take_byte(Reader *reader)
@@ -60,7 +60,7 @@ uint32_t take_word(Reader *reader)
 uint8_t take_up_to(Reader *reader, uint8_t most)
 {
     uint8_t value = take_byte(reader);
-    return expect(reader, value <= most, "a field has an unknown value") ? value : 0;
+    return reader_expect(reader, value <= most, "a field has an unknown value") ? value : 0;
 }
 
 Record take_reference(Reader *reader)
@@ -72,7 +72,7 @@ Record take_reference(Reader *reader)
 void *reserve_scratch(Reader *reader, int index, uint64_t size, size_t memory)
 {
     bool is_ready = expect_bytes(reader, size) &&
-                    expect(reader, memory <= MAX_SCENE_WEIGHT, "a count is out of range") &&
+                    reader_expect(reader, memory <= MAX_SCENE_WEIGHT, "a count is out of range") &&
                     expect_memory(reader, ARRAY_RESERVE(&reader->scratch[index], memory + 1));
     return is_ready ? reader->scratch[index].items : NULL;
 }
@@ -81,11 +81,11 @@ PathView take_path(Reader *reader)
 {
     PathView path = {.point_count = take_word(reader)};
     path.verb_count = take_word(reader);
-    expect(reader, path.point_count <= RELUME_MAX_PATH_POINTS, "a path has too many points");
+    reader_expect(reader, path.point_count <= RELUME_MAX_PATH_POINTS, "a path has too many points");
     Point *points = reserve_scratch(reader, 0, path_size(path), path_size(path));
     if (!points || !take(reader, points, path_size(path)))
         return (PathView){0};
     path.points = points;
     path.verbs = (const void *)(points + path.point_count);
-    return expect(reader, path_is_valid(path), "a path is malformed") ? path : (PathView){0};
+    return reader_expect(reader, path_is_valid(path), "a path is malformed") ? path : (PathView){0};
 }

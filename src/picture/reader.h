@@ -27,7 +27,7 @@ typedef struct {
 } Reader;
 
 /* Whether there is no error so far and the condition is true. If it is not, these set the error. */
-bool expect(Reader *reader, bool holds, const char *damage);
+bool reader_expect(Reader *reader, bool holds, const char *damage);
 bool expect_memory(Reader *reader, bool allocated);
 bool expect_bytes(Reader *reader, uint64_t size);
 

@@ -15,7 +15,7 @@ size_t scene_size(const RelumeScene *scene)
 {
     return sizeof *scene + scene->size + scene->texture_count * sizeof(RelumeTextureId) +
            scene->picture_count * sizeof(RelumePicture *) + scene->child_count * sizeof(ChildScene) +
- scene->outline_count * sizeof(Outline *);
+           scene->outline_count * sizeof(Outline *);
 }
 
 RelumeScene *relume_scene_retain(RelumeScene *scene)

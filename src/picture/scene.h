@@ -21,14 +21,14 @@ typedef enum {
     OP_PUSH_BLEND,     /* RelumeBlend */
     OP_PUSH_FILTER,    /* StepsOp */
     OP_POP,
-    OP_COLOR,   /* RelumeColor */
-    OP_TEXTURE, /* TextureOp */
-    OP_SPRITES, /* SpritesOp, then its arrays */
-    OP_PICTURE, /* PictureOp */
-    OP_SPLICE,  /* PictureOp, at 0, 0 */
-    OP_SCENE,   /* uint32_t, an index among the scene's children */
-    OP_SHAPE,   /* ShapeOp, then its parts */
-    OP_GLYPHS,  /* GlyphsOp */
+    OP_COLOR,    /* RelumeColor */
+    OP_TEXTURE,  /* TextureOp */
+    OP_SPRITES,  /* SpritesOp, then its arrays */
+    OP_PICTURE,  /* PictureOp */
+    OP_SPLICE,   /* PictureOp, at 0, 0 */
+    OP_SCENE,    /* uint32_t, an index among the scene's children */
+    OP_SHAPE,    /* ShapeOp, then its parts */
+    OP_GLYPHS,   /* GlyphsOp */
     OP_BACKDROP, /* StepsOp */
 } OpKind;
 

@@ -18,7 +18,7 @@ typedef struct {
     ZSTD_CCtx *compressor;
     ARRAY(uint8_t) file;
     uint64_t body_size;
-    Map records; /* the id of a content, an outline or a picture, to the number of its record */
+    Map records;    /* the id of a content, an outline or a picture, to the number of its record */
     uint64_t owner; /* the id of the picture whose child scenes are being written */
     RelumeError error;
 } Writer;
@@ -70,7 +70,8 @@ static void begin_record(Writer *writer, uint32_t kind, uint64_t id)
     if (!entry)
         (void)FAIL_MEMORY(&writer->error);
     else if ((entry->index = writer->records.count - 1) >= MAX_RECORDS)
-        error_set(&writer->error, RELUME_ERR_LIMIT, "the picture holds more than %u images, glyphs and pictures", MAX_RECORDS);
+        error_set(&writer->error, RELUME_ERR_LIMIT, "the picture holds more than %u images, glyphs and pictures",
+                  MAX_RECORDS);
     put_byte(writer, kind);
 }
 
@@ -148,11 +149,13 @@ static void write_shape(Writer *writer, uint32_t code, const ShapeOp *op)
     const Stroke *stroke = parts.stroke;
     const Paint *paint = parts.paint;
     put_byte(writer, code);
-    put_byte(writer, (op->rule == RELUME_EVENODD ? IS_EVENODD : 0) | (stroke ? HAS_STROKE : 0) | (paint ? HAS_PAINT : 0));
+    put_byte(writer,
+             (op->rule == RELUME_EVENODD ? IS_EVENODD : 0) | (stroke ? HAS_STROKE : 0) | (paint ? HAS_PAINT : 0));
     put_word(writer, op->color);
     if (stroke) {
         const Matrix *pen = &stroke->pen;
-        const double numbers[] = {stroke->width, stroke->miter_limit, stroke->dash_offset, pen->a, pen->b, pen->c, pen->d};
+        const double numbers[] = {stroke->width, stroke->miter_limit, stroke->dash_offset, pen->a, pen->b, pen->c,
+                                  pen->d};
         put_byte(writer, stroke->cap);
         put_coded(writer, stroke->join, numbers, sizeof numbers);
         put_word(writer, (uint32_t)stroke->dash_count);
@@ -256,7 +259,8 @@ static void write_scene(Writer *writer, const RelumePicture *owner, uint64_t id,
     if (!needs_record(writer, id))
         return;
     for (const ChildScene *child = scene->children; child && child < scene->children + scene->child_count; child++)
-        write_scene(writer, owner, id_of_child(writer, child->scene), child->scene, &(Slots){NULL, slots, child->slots});
+        write_scene(writer, owner, id_of_child(writer, child->scene), child->scene,
+                    &(Slots){NULL, slots, child->slots});
     for (size_t i = 0; i < scene->outline_count; i++) {
         if (needs_record(writer, scene->outlines[i]->id)) {
             begin_record(writer, RECORD_OUTLINE, scene->outlines[i]->id);

@@ -1,14 +1,6 @@
 /* Turns coloured and textured rectangles, under any transform, into clipped items. */
 #include "plan/planner.h"
 
-#include <math.h>
-
-/* Less than this many pixels changes no 8-bit value, and is taken for the noise of the application's arithmetic. */
-#define NEGLIGIBLE (1.0 / 1024)
-
-/* Past any surface, yet small enough for a float to keep fractions of a pixel. */
-#define FAR 65536.0
-
 /* A texture as one run of boxes uses it, with the plan's index for the level that was used last. */
 typedef struct {
     Content *content;
@@ -16,82 +8,15 @@ typedef struct {
     uint32_t image;
 } Sampler;
 
-/* These take values from 0 to FAR, where truncating is cheaper than floor() on a baseline processor. */
-ALWAYS_INLINE int round_down(double value)
-{
-    return (int)(value + NEGLIGIBLE);
-}
-
-ALWAYS_INLINE int round_up(double value)
-{
-    return (int)FAR - (int)(FAR - value + NEGLIGIBLE);
-}
-
-ALWAYS_INLINE bool is_whole(double value)
-{
-    return fabs(value) < FAR && fabs(value + FAR - (int)(value + FAR + 0.5)) < NEGLIGIBLE;
-}
-
-/* Narrows `area` and gives the pixels that it still touches. An area with a NaN comes out empty. */
-ALWAYS_INLINE PixelRect cut_area(Area *area, const Area *limit)
-{
-    *area =
-        (Area){MAX(limit->x0, area->x0), MAX(limit->y0, area->y0), MIN(limit->x1, area->x1), MIN(limit->y1, area->y1)};
-    if (!(area->x0 < area->x1 && area->y0 < area->y1))
-        return (PixelRect){0};
-    return pixel_rect(round_down(area->x0), round_down(area->y0), round_up(area->x1), round_up(area->y1));
-}
-
-Clip clip_intersect(const Clip *clip, Area area)
-{
-    PixelRect outer = cut_area(&area, &clip->area);
-    if (pixel_rect_is_empty(outer))
-        return (Clip){0};
-    return (Clip){area, outer,
-                  pixel_rect(round_up(area.x0), round_up(area.y0), round_down(area.x1), round_down(area.y1))};
-}
-
-ALWAYS_INLINE Area area_around(const Matrix *m, double x0, double y0, double x1, double y1)
-{
-    double ax0 = m->a * x0, ax1 = m->a * x1, cy0 = m->c * y0, cy1 = m->c * y1;
-    double bx0 = m->b * x0, bx1 = m->b * x1, dy0 = m->d * y0, dy1 = m->d * y1;
-    return (Area){m->e + MIN(ax0, ax1) + MIN(cy0, cy1), m->f + MIN(bx0, bx1) + MIN(dy0, dy1),
-                  m->e + MAX(ax0, ax1) + MAX(cy0, cy1), m->f + MAX(bx0, bx1) + MAX(dy0, dy1)};
-}
-
 bool box_area(const Matrix *m, const RelumeRect *rect, Area *area)
 {
-    *area = area_around(m, rect->x, rect->y, rect->x + rect->width, rect->y + rect->height);
+    *area = matrix_apply_area(m, (Area){rect->x, rect->y, rect->x + rect->width, rect->y + rect->height});
     return fabs(m->b * rect->width) + fabs(m->c * rect->height) < NEGLIGIBLE ||
            fabs(m->a * rect->width) + fabs(m->d * rect->height) < NEGLIGIBLE;
 }
 
-/* The inverse of `m`, with the centre of the first pixel of `bounds` as its origin. */
-ALWAYS_INLINE Matrix invert_at(const Matrix *m, PixelRect bounds)
-{
-    double factor = 1 / (m->a * m->d - m->b * m->c), x = bounds.x0 + 0.5 - m->e, y = bounds.y0 + 0.5 - m->f;
-    Matrix inverse = {m->d * factor, -m->b * factor, -m->c * factor, m->a * factor, 0, 0};
-    inverse.e = inverse.a * x + inverse.c * y;
-    inverse.f = inverse.b * x + inverse.d * y;
-    return inverse;
-}
-
-ALWAYS_INLINE void set_mapping(Item *item, const Matrix *to_box, const Area *edges)
-{
-    item->u = (float)to_box->e;
-    item->v = (float)to_box->f;
-    item->du_dx = (float)to_box->a;
-    item->dv_dx = (float)to_box->b;
-    item->du_dy = (float)to_box->c;
-    item->dv_dy = (float)to_box->d;
-    item->u0 = (float)edges->x0;
-    item->v0 = (float)edges->y0;
-    item->u1 = (float)edges->x1;
-    item->v1 = (float)edges->y1;
-}
-
 /* Measures the box in pixels from the first one of the bounds, so that a huge box keeps exact edges. */
-bool box_shape(const Matrix *matrix, const RelumeRect *rect, PixelRect bounds, Item *item)
+static bool box_shape(const Matrix *matrix, const RelumeRect *rect, PixelRect bounds, Item *item)
 {
     Matrix inverse = invert_at(matrix, bounds);
     double per_u = 1 / hypot(inverse.a, inverse.c), per_v = 1 / hypot(inverse.b, inverse.d);
@@ -106,49 +31,10 @@ bool box_shape(const Matrix *matrix, const RelumeRect *rect, PixelRect bounds, I
     return true;
 }
 
-/* The run of pixels from `at` that the range from `low` to `high` covers equally: its end, and that coverage. */
-static int next_run(int at, int end, double low, double high, double *coverage)
-{
-    bool filled = at >= round_up(low) && at < round_down(high);
-    *coverage = filled ? 1 : MIN(high, at + 1) - MAX(low, at);
-    return filled ? MIN(end, round_down(high)) : at + 1;
-}
-
-/* An edge of the clip that cuts through pixels fades them. Splitting here keeps the executors' scissors whole. */
-static void append_split(Planner *planner, const Item *item)
-{
-    const Area *clip = &planner->state.clip.area;
-    PixelRect bounds = item->bounds;
-    for (int y = bounds.y0, bottom; y < bounds.y1; y = bottom) {
-        double across, down;
-        bottom = next_run(y, bounds.y1, clip->y0, clip->y1, &down);
-        for (int x = bounds.x0, right; x < bounds.x1; x = right) {
-            right = next_run(x, bounds.x1, clip->x0, clip->x1, &across);
-            Item part = *item;
-            part.bounds = pixel_rect(x, y, right, bottom);
-            part.u += (float)(x - bounds.x0) * item->du_dx + (float)(y - bounds.y0) * item->du_dy;
-            part.v += (float)(x - bounds.x0) * item->dv_dx + (float)(y - bounds.y0) * item->dv_dy;
-            part.color = pixel_scale(item->color, (uint32_t)(across * down * 255 + 0.5));
-            if (part.color)
-                planner_append(planner, &part);
-        }
-    }
-}
-
-ALWAYS_INLINE void draw(Planner *planner, const Item *item)
-{
-    if (pixel_rect_contains(planner->state.clip.inner, item->bounds))
-        planner_append(planner, item);
-    else
-        append_split(planner, item);
-    planner->drawn = pixel_rect_union(planner->drawn, item->bounds);
-    planner->draws++;
-}
-
 void box_fill_clip(Planner *planner, Pixel color)
 {
     if (color && !pixel_rect_is_empty(planner->state.clip.outer))
-        draw(planner, &(Item){.kind = ITEM_FILL, .bounds = planner->state.clip.outer, .color = color});
+        planner_draw(planner, &(Item){.kind = ITEM_FILL, .bounds = planner->state.clip.outer, .color = color});
 }
 
 void box_fill(Planner *planner, const RelumeRect *rect, Pixel color)
@@ -163,26 +49,14 @@ void box_fill(Planner *planner, const RelumeRect *rect, Pixel color)
         box_fill_clip(planner, color);
         state->clip = outside;
     } else if (color && !pixel_rect_is_empty(inside.outer) && box_shape(&state->matrix, rect, inside.outer, &item)) {
-        draw(planner, &item);
+        planner_draw(planner, &item);
     }
 }
 
 static bool use_level(Planner *planner, Sampler *sampler, int level)
 {
-    Plan *plan = planner->plan;
-    uint64_t key = plan_image_key(sampler->content->id, level);
-    MapEntry *entry = map_find(&plan->image_indices, key);
-    if (!entry) {
-        if (!ARRAY_RESERVE(&plan->images, plan->images.count + 1) || !(entry = map_insert(&plan->image_indices, key))) {
-            planner->out_of_memory = true;
-            return false;
-        }
-        entry->index = plan->images.count++;
-        plan->images.items[entry->index] = (PlanImage){sampler->content, level, key};
-    }
     sampler->level = level;
-    sampler->image = (uint32_t)entry->index;
-    return true;
+    return planner_find_image(planner, sampler->content, level, &sampler->image);
 }
 
 /* The texels of a level that hold nothing from outside `texels`, a rectangle of the first level. */
@@ -271,7 +145,7 @@ ALWAYS_INLINE void draw_image(Planner *planner, Sampler *sampler, const Matrix *
         draw_color_texture(planner, matrix, &source, pixel_multiply(content->color, tint));
         return;
     }
-    Area area = area_around(matrix, source.x0, source.y0, source.x1, source.y1);
+    Area area = matrix_apply_area(matrix, source);
     item.bounds = cut_area(&area, &planner->state.clip.area);
     if (pixel_rect_is_empty(item.bounds))
         return;
@@ -293,10 +167,10 @@ ALWAYS_INLINE void draw_image(Planner *planner, Sampler *sampler, const Matrix *
         item.kind = planner->state.nearest ? ITEM_NEAREST : ITEM_LINEAR;
         level = map_resampled(&item, content, matrix, &source);
     }
-    if (level < 0 || (level != sampler->level && !use_level(planner, sampler, level)))
+    if (level < 0 || (level != sampler->level && !use_level(planner, sampler, level)) || planner->error.code)
         return;
     item.image = sampler->image;
-    draw(planner, &item);
+    planner_draw(planner, &item);
 }
 
 void box_texture(Planner *planner, const BoundTexture *texture, const TextureOp *op)

@@ -1,59 +1,49 @@
-/* A plan: a scene lowered to flat items in device pixels, which either executor draws in order. */
+/* A plan: a scene lowered to flat items, with the shapes, images and layers that they name. */
 #pragma once
 
-#include "base/array.h"
-#include "base/map.h"
+#include "geometry/polygons.h"
 #include "picture/scene.h"
-
-/* backend/vulkan/shaders/item.glsl repeats these values. */
-typedef enum {
-    ITEM_FILL,        /* the colour, all over the bounds */
-    ITEM_BOX,         /* the colour, inside the box */
-    ITEM_MASK,        /* multiplies what the bounds hold by the box's coverage */
-    ITEM_BLIT,        /* the image, a texel to a pixel, all over the bounds */
-    ITEM_NEAREST,     /* the image, inside the box */
-    ITEM_LINEAR,      /* the image, inside the box */
-    ITEM_GROUP_BEGIN, /* what follows goes to a transparent layer, inside the bounds */
-    ITEM_GROUP_END,   /* draws that layer, times the colour; it has the same bounds */
-} ItemKind;
-
-/*
- * Everything about a pixel follows from its offset (dx, dy) in the bounds, never from the pixel before it, so it makes
- * no difference how an executor divides the work:
- *
- *     U = (u + dy * du_dy) + dx * du_dx, and V likewise, in single precision
- *     the box is u0 <= U <= u1 and v0 <= V <= v1; each edge fades over one pixel
- *     the image is sampled at (U, V) from the corner of `texels`, and clamped to that rectangle
- *     the result is sample * colour * coverage, rounded to 8 bits at each step and drawn source-over
- *
- * The Vulkan executor reads this layout as instance data.
- */
-typedef struct {
-    PixelRect bounds, texels;
-    float u, v;
-    Pixel color;
-    uint32_t kind : 4, image : 28;
-    float du_dx, dv_dx, du_dy, dv_dy;
-    float u0, v0, u1, v1;
-} Item;
-
-_Static_assert(sizeof(Item) == 64, "an item is one cache line");
+#include "plan/item.h"
+#include "plan/stock.h"
 
 typedef struct {
-    Content *content; /* borrowed from the bindings */
+    Content *content; /* borrowed from the bindings or the stock */
     int level;
     uint64_t key; /* see plan_image_key */
 } PlanImage;
 
+/* A fill or a stroke that is not yet flattened. Its path and stroke are borrowed from the scene. */
+typedef struct {
+    PixelRect bounds;
+    Matrix matrix; /* these two from the corner of the bounds */
+    Area clip;
+    PathView path;
+    const Stroke *stroke; /* as picture/shapes.h stores it, or NULL */
+    RelumeFillRule rule;
+    uint64_t hash; /* of all but where its bounds lie */
+} Shape;
+
+/* Items that are drawn by themselves, into an image that later items sample. */
+typedef struct {
+    PixelRect area; /* that the image holds; the items may reach past it */
+    size_t first, count;
+    uint64_t key;   /* a hash of all that its pixels depend on */
+    bool is_result; /* of a whole filter, and so worth keeping */
+} Layer;
+
 /* Zeroed, it is empty. It keeps its memory from one frame to the next. */
 typedef struct {
-    int32_t width, height;
+    PixelRect area;
     bool keeps_target; /* it draws over what is there, and has no background. Only the CPU executor takes this. */
     Pixel background;
     ARRAY(Item) items;
+    ARRAY(Shape) shapes;
     ARRAY(PlanImage) images;
     Map image_indices;
-    int group_depth; /* of the most deeply nested group */
+    ARRAY(Layer) layers; /* each names only earlier ones */
+    ARRAY(Item) layer_items;
+    Map layer_indices;
+    Stock stock;
 } Plan;
 
 /* What a scene is drawn on. */
@@ -61,21 +51,23 @@ typedef struct {
     int32_t width, height; /* in pixels */
     double scale;
     bool keeps_target;
+    Content *target; /* what is kept, for a backdrop filter to read; it may be NULL */
 } PlanFrame;
 
-/* `textures` has an entry for each that the scene names. */
+/* `textures` has an entry for each that the scene names. The plan is of use for as long as both stay as they are. */
 RelumeStatus plan_build(Plan *plan, const RelumeScene *scene, const BoundTexture *textures, PlanFrame frame,
                         RelumeError *error);
 
-/* Shrinks the plan to the pixels that it changes, and returns where in the frame those were. They may be none. */
-PixelRect plan_crop(Plan *plan);
+/* Shrinks the plan's area to the pixels that it changes, which may be none. */
+void plan_crop(Plan *plan);
 
 void plan_finish(Plan *plan);
 
-static inline bool item_has_image(const Item *item)
-{
-    return item->kind >= ITEM_BLIT && item->kind <= ITEM_LINEAR;
-}
+/* In hashes.c: stands for all that an item draws, apart from where its bounds lie. */
+uint64_t plan_hash_item(const Plan *plan, const Item *item);
+
+/* Adds that place, as seen from the corner of `area`. */
+uint64_t plan_hash_place(uint64_t hash, const Item *item, PixelRect area);
 
 /* Names one level of one content, for caches. */
 static inline uint64_t plan_image_key(uint64_t content_id, int level)

@@ -2,42 +2,51 @@
 #pragma once
 
 #include "backend/cpu/kernels.h"
-#include "base/pool.h"
 
 /* A band of a 4K frame still fits a core's second-level cache. */
 #define BAND_ROWS 32
-#define MAX_BANDS (RELUME_MAX_SIDE / BAND_ROWS)
+_Static_assert(BAND_ROWS <= MAX_RASTER_ROWS, "a band is rasterised at once");
 
 typedef struct {
     const char *name;
     DrawBand *draw_band;
 } Kernels;
 
-/* Up to `threads` threads: the caller's and the pool's. */
+/* A pass's items by band: band b has those whose indices run from starts[b] to starts[b + 1]. */
 typedef struct {
-    Pool *pool;
-    int threads;
-} Crew;
+    ARRAY(size_t) starts;
+    ARRAY(uint32_t) indices;
+} Sorting;
+
+/* What one thread draws with. */
+typedef struct {
+    Sorting sorting;
+    Strips strips;
+    ARRAY(Pixel) layers;
+    char apart[64]; /* from the cache line of the next */
+} Seat;
 
 /* Zeroed and given a crew and kernels, it is ready. It keeps its memory from one frame to the next. */
 typedef struct {
     Crew crew;
     const Kernels *kernels;
-
-    /* The frame being drawn. Band b has the items whose indices run from starts[b] to starts[b + 1]. */
-    const Plan *plan;
-    Bitmap frame;
-    const atomic_bool *interrupted;
-    size_t starts[MAX_BANDS + 2];
-    ARRAY(uint32_t) indices;
+    Schedule schedule;
     ARRAY(const Bitmap *) images;
-    ARRAY(Pixel) layers;
-    size_t layers_per_seat;
+    ARRAY(Seat) seats;
+    const atomic_bool *interrupted;
+    atomic_bool out_of_memory;
 } Bands;
 
 /* The widest that the processor runs, and no wider than those that RELUME_CPU names. */
 const Kernels *bands_choose_kernels(void);
 
-/* `frame` has the plan's size, and the stride of bitmap_target_stride. */
-RelumeStatus bands_draw(Bands *bands, const Plan *plan, const Bitmap *frame, RelumeError *error);
+/* For the stashes that it draws with. */
+extern const SheetOps cpu_sheets;
+
+/*
+ * `frame` has the size of the plan's area, and the stride of bitmap_target_stride. With `held`, which says what it
+ * holds and is kept up to date, only the damage is drawn.
+ */
+RelumeStatus bands_draw(Bands *bands, const Plan *plan, const Bitmap *frame, Tiles *held, Stash *stash,
+                        RelumeError *error);
 void bands_finish(Bands *bands);

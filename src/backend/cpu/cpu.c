@@ -11,10 +11,13 @@
 typedef struct {
     Backend base;
     Bands bands;
+    uint64_t layer_budget;
 } CpuBackend;
 
 typedef struct {
     Target base;
+    Stash stash;
+    Tiles shown;   /* of its last frame */
     Bitmap bitmap; /* only without an output; its rows start on cache lines in `memory` */
     char memory[];
 } CpuTarget;
@@ -28,12 +31,13 @@ static void destroy(Backend *backend)
 static void destroy_target(Backend *backend, Target *target)
 {
     (void)backend;
+    stash_clear(&((CpuTarget *)target)->stash);
+    tiles_finish(&((CpuTarget *)target)->shown);
     free(target);
 }
 
 static DrawResult create_target(Backend *backend, const Target *wanted, Target **made, RelumeError *error)
 {
-    (void)backend;
     int32_t stride = bitmap_target_stride(wanted->width);
     size_t size = wanted->output ? 0 : (size_t)stride * (size_t)wanted->height * sizeof(Pixel) + CACHE_LINE;
     CpuTarget *target = malloc(sizeof *target + size);
@@ -41,7 +45,7 @@ static DrawResult create_target(Backend *backend, const Target *wanted, Target *
         (void)FAIL_MEMORY(error);
         return DRAW_FAILED;
     }
-    *target = (CpuTarget){.base = *wanted};
+    *target = (CpuTarget){.base = *wanted, .stash = {&cpu_sheets, ((CpuBackend *)backend)->layer_budget}};
     if (size)
         target->bitmap =
             (Bitmap){(Pixel *)ROUND_UP((uintptr_t)target->memory, CACHE_LINE), wanted->width, wanted->height, stride};
@@ -52,15 +56,21 @@ static DrawResult create_target(Backend *backend, const Target *wanted, Target *
 static DrawResult draw(Backend *backend, Target *target, const Plan *plan, RelumeError *error)
 {
     Output *output = target->output;
-    Bitmap frame = ((CpuTarget *)target)->bitmap;
-    if (output && output->ops->lock_pixels(output, target->width, target->height, &frame, error))
+    CpuTarget *own = (CpuTarget *)target;
+    Bands *bands = &((CpuBackend *)backend)->bands;
+    Bitmap frame = own->bitmap;
+    Tiles *held = &own->shown;
+    if (output && output->ops->lock_pixels(output, target->width, target->height, &frame, &held, error))
         return DRAW_FAILED;
     if (!frame.pixels)
         return DRAW_BUSY;
-    if (bands_draw(&((CpuBackend *)backend)->bands, plan, &frame, error))
+    if (bands_draw(bands, plan, &frame, held, &own->stash, error))
         return DRAW_FAILED;
-    if (output)
-        output->ops->show_pixels(output);
+    if (output) {
+        Damage damage = tiles_compare(&own->shown, &bands->schedule.tiles);
+        tiles_copy(&own->shown, &bands->schedule.tiles);
+        output->ops->show_pixels(output, &damage);
+    }
     return DRAW_DONE;
 }
 
@@ -71,7 +81,7 @@ static DrawResult read_target(Backend *backend, Target *target, const Bitmap *in
     return DRAW_DONE;
 }
 
-Backend *cpu_backend_create(Crew crew)
+Backend *cpu_backend_create(Crew crew, uint64_t budget)
 {
     static const BackendOps ops = {.destroy = destroy,
                                    .create_target = create_target,
@@ -82,6 +92,7 @@ Backend *cpu_backend_create(Crew crew)
     if (!cpu)
         return NULL;
     cpu->base = (Backend){.ops = &ops, .kind = RELUME_BACKEND_CPU};
+    cpu->layer_budget = backend_layer_budget(budget ? budget : UINT64_MAX);
     cpu->bands.crew = crew;
     cpu->bands.kernels = bands_choose_kernels();
     snprintf(cpu->base.device, sizeof cpu->base.device, "CPU (%s, %d thread%s)", cpu->bands.kernels->name, crew.threads,

@@ -5,4 +5,4 @@
 #include "backend/cpu/bands.h"
 
 /* NULL when memory has run out. */
-Backend *cpu_backend_create(Crew crew);
+Backend *cpu_backend_create(Crew crew, uint64_t budget);

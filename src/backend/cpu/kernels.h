@@ -1,22 +1,29 @@
-/* The inner loops of the CPU executor. kernels.c is compiled once for each instruction set. */
+/* The inner loops of the CPU executor. kernels.c, with all of kernels/, is compiled once for each instruction set. */
 #pragma once
 
-#include "plan/plan.h"
+#include "plan/schedule.h"
 
-/* Some rows of a target or of a layer, with slack after each. */
 typedef struct {
-    Pixel *pixels; /* of row `top` */
+    Sheet base;
+    Bitmap bitmap;
+} CpuSheet;
+
+/* A part of some rows of a frame or of a sheet. Each row has slack, or pixels that no other thread uses, after it. */
+typedef struct {
+    PixelRect window;
+    Pixel *pixels; /* of its corner */
     ptrdiff_t stride;
-    int width, top, bottom;
+    bool clears; /* to the background, first */
+    Pixel background;
+    const Schedule *schedule;
+    const Bitmap *const *images; /* the pixels of the plan's */
+    Pixel *layers;               /* room for as many such bands as groups are deep, and one more */
+    Strips *strips;
     const atomic_bool *interrupted; /* once it is set, the rest may be left undrawn */
 } Band;
 
-/*
- * Clears the band to the plan's background, if it has one, and draws those of its items that `indices` lists. `images`
- * has the pixels of the plan's images, and `layers` room for as many bands as the plan's groups are deep.
- */
-typedef void DrawBand(const Band *band, const Plan *plan, const uint32_t *indices, size_t count,
-                      const Bitmap *const *images, Pixel *layers);
+/* Draws those of the items that `indices` lists. False when memory has run out. */
+typedef bool DrawBand(const Band *band, const Item *items, const uint32_t *indices, size_t count);
 
 /* All of them give the same bytes. */
 DrawBand draw_band_portable, draw_band_sse41, draw_band_avx2, draw_band_avx512;

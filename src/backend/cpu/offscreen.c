@@ -21,14 +21,92 @@ static void choose_kernels(void)
     kernels = bands_choose_kernels();
 }
 
-static RelumeStatus execute(const Plan *plan, Crew crew, const Bitmap *frame, RelumeError *error)
+struct Offscreen {
+    Plan plan;
+    Bands bands;
+};
+
+static Bands bands_for(Crew crew)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_kernels);
-    Bands bands = {.crew = crew, .kernels = kernels};
-    RelumeStatus status = bands_draw(&bands, plan, frame, error);
+    return (Bands){.crew = crew, .kernels = kernels};
+}
+
+static RelumeStatus execute_with(Bands *bands, const Plan *plan, const Bitmap *frame, RelumeError *error)
+{
+    Stash stash = {.ops = &cpu_sheets};
+    RelumeStatus status = bands_draw(bands, plan, frame, NULL, &stash, error);
+    stash_clear(&stash);
+    return status;
+}
+
+static RelumeStatus execute(const Plan *plan, Crew crew, const Bitmap *frame, RelumeError *error)
+{
+    Bands bands = bands_for(crew);
+    RelumeStatus status = execute_with(&bands, plan, frame, error);
     bands_finish(&bands);
     return status;
+}
+
+/* For those who have no host. Its threads start when they are needed, and end with its last user. */
+static struct {
+    pthread_mutex_t lock;
+    Crew crew;
+    int users;
+} shared = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* It has no pool if memory has run out, but must be left all the same. */
+static Crew join_crew(void)
+{
+    pthread_mutex_lock(&shared.lock);
+    if (!shared.crew.pool) {
+        int cores = thread_core_count();
+        shared.crew = (Crew){pool_create("relume-painter", cores), cores};
+    }
+    shared.users++;
+    Crew crew = shared.crew;
+    pthread_mutex_unlock(&shared.lock);
+    return crew;
+}
+
+static void leave_crew(void)
+{
+    pthread_mutex_lock(&shared.lock);
+    if (--shared.users == 0) {
+        pool_destroy(shared.crew.pool);
+        shared.crew.pool = NULL;
+    }
+    pthread_mutex_unlock(&shared.lock);
+}
+
+Offscreen *offscreen_create(void)
+{
+    Offscreen *offscreen = malloc(sizeof *offscreen);
+    if (offscreen)
+        *offscreen = (Offscreen){.bands = bands_for(join_crew())};
+    if (!offscreen || offscreen->bands.crew.pool)
+        return offscreen;
+    offscreen_destroy(offscreen);
+    return NULL;
+}
+
+void offscreen_destroy(Offscreen *offscreen)
+{
+    if (!offscreen)
+        return;
+    plan_finish(&offscreen->plan);
+    bands_finish(&offscreen->bands);
+    free(offscreen);
+    leave_crew();
+}
+
+RelumeStatus offscreen_draw_over(Offscreen *offscreen, const RelumePicture *picture, const Bitmap *target,
+                                 RelumeError *error)
+{
+    PlanFrame frame = {target->width, target->height, 1, true, NULL};
+    RelumeStatus status = plan_build(&offscreen->plan, picture->scene, picture->textures, frame, error);
+    return status ? status : execute_with(&offscreen->bands, &offscreen->plan, target, error);
 }
 
 /* No upkeep hears of what a picture loads, so it is unloaded again here. */
@@ -60,7 +138,7 @@ RelumeStatus offscreen_draw_picture(const RelumePicture *picture, double scale, 
     if (status)
         return status;
     Plan plan = {0};
-    PlanFrame frame = {bitmap->width, bitmap->height, scale, false};
+    PlanFrame frame = {bitmap->width, bitmap->height, scale, false, NULL};
     status = plan_build(&plan, picture->scene, picture->textures, frame, error);
     if (!status)
         status = execute_and_unload(&plan, crew, bitmap, error);
@@ -75,11 +153,13 @@ RelumeStatus offscreen_draw_picture(const RelumePicture *picture, double scale, 
 RelumeStatus overdraw_plan(Overdraw *overdraw, const RelumeScene *scene, const BoundTexture *textures,
                            BoundTexture target, RelumeError *error)
 {
-    PlanFrame frame = {target.content->width, target.content->height, target.scale, true};
+    PlanFrame frame = {target.content->width, target.content->height, target.scale, true, target.content};
     RelumeStatus status = plan_build(&overdraw->plan, scene, textures, frame, error);
     overdraw->target = target.content;
-    if (!status)
-        overdraw->place = plan_crop(&overdraw->plan);
+    if (!status) {
+        plan_crop(&overdraw->plan);
+        overdraw->place = overdraw->plan.area;
+    }
     return status;
 }
 
@@ -98,7 +178,7 @@ bool overdraw_is_small(const Overdraw *overdraw)
     int64_t area = pixel_rect_area(overdraw->place);
     for (size_t i = 0; i < plan->items.count; i++)
         area += pixel_rect_area(plan->items.items[i].bounds);
-    return is_ready && area <= SMALL_AREA;
+    return is_ready && !plan->layers.count && area <= SMALL_AREA;
 }
 
 RelumeStatus overdraw_paint(Overdraw *overdraw, Crew crew, RelumeError *error)
@@ -106,7 +186,8 @@ RelumeStatus overdraw_paint(Overdraw *overdraw, Crew crew, RelumeError *error)
     const Plan *plan = &overdraw->plan;
     if (pixel_rect_is_empty(overdraw->place))
         return RELUME_OK;
-    RelumeStatus status = bitmap_init_target(&overdraw->part, plan->width, plan->height, error);
+    RelumeStatus status =
+        bitmap_init_target(&overdraw->part, pixel_rect_width(plan->area), pixel_rect_height(plan->area), error);
     if (!status && plan->keeps_target)
         status = content_read(overdraw->target, overdraw->place.x0, overdraw->place.y0, &overdraw->part, error);
     return status ? status : execute(plan, crew, &overdraw->part, error);
@@ -146,13 +227,12 @@ RelumeStatus relume_picture_to_pixels(const RelumePicture *picture, double scale
     *pixels = (RelumePixels){0};
     if (!(scale > 0) || isinf(scale))
         return FAIL_ARGUMENT(error, "the scale must be a positive number, not %g", scale);
-    int cores = thread_core_count();
-    Crew crew = {pool_create("relume-painter", cores), cores};
+    Crew crew = join_crew();
     Bitmap bitmap;
     const atomic_bool *before = thread_watch(stop ? &stop->requested : NULL);
     RelumeStatus status = crew.pool ? offscreen_draw_picture(picture, scale, crew, &bitmap, error) : FAIL_MEMORY(error);
     thread_watch(before);
-    pool_destroy(crew.pool);
+    leave_crew();
     if (!status)
         *pixels = bitmap_export(&bitmap);
     return status;

@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "image/pixel.h"
 
+#include <math.h>
 #include <string.h>
 
 #if defined(__AVX512BW__)
@@ -38,6 +39,20 @@ ALWAYS_INLINE U32 load(const void *from)
     return vector;
 }
 
+/* One byte into each lane. */
+ALWAYS_INLINE U32 load_bytes(const uint8_t *from)
+{
+#if LANES == 16
+    return (U32)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from));
+#elif LANES == 8
+    return (U32)_mm256_cvtepu8_epi32(_mm_loadu_si64(from));
+#elif defined(X86)
+    return (U32)_mm_cvtepu8_epi32(_mm_loadu_si32(from));
+#else
+    return (U32){from[0], from[1], from[2], from[3]};
+#endif
+}
+
 ALWAYS_INLINE void store(Pixel *to, U32 vector)
 {
     memcpy(to, &vector, sizeof vector);
@@ -70,14 +85,45 @@ ALWAYS_INLINE I32 truncate_float(F32 value)
     return __builtin_convertvector(value, I32);
 }
 
+ALWAYS_INLINE F32 to_float(I32 value)
+{
+    return __builtin_convertvector(value, F32);
+}
+
+/* `condition` has all ones or none in each lane. */
+ALWAYS_INLINE F32 choose(I32 condition, F32 yes, F32 no)
+{
+    return (F32)(((I32)yes & condition) | ((I32)no & ~condition));
+}
+
+ALWAYS_INLINE F32 magnitude(F32 value)
+{
+    return (F32)((U32)value & 0x7fffffff);
+}
+
+/* For values that an int32_t holds. */
+ALWAYS_INLINE F32 floor_float(F32 value)
+{
+    F32 whole = to_float(truncate_float(value));
+    return whole + to_float(whole > value);
+}
+
+ALWAYS_INLINE F32 square_root(F32 value)
+{
+#ifdef X86
+    return X86(sqrt_ps)(value);
+#else
+    return (F32){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
+#endif
+}
+
 /* These two give `limit` for a NaN. */
 ALWAYS_INLINE F32 at_most(F32 value, F32 limit)
 {
 #ifdef X86
     return X86(min_ps)(value, limit);
 #else
-    I32 keep = value < limit;
-    return (F32)(((I32)value & keep) | ((I32)limit & ~keep));
+    return choose(value < limit, value, limit);
 #endif
 }
 
@@ -86,9 +132,13 @@ ALWAYS_INLINE F32 at_least(F32 value, F32 limit)
 #ifdef X86
     return X86(max_ps)(value, limit);
 #else
-    I32 keep = value > limit;
-    return (F32)(((I32)value & keep) | ((I32)limit & ~keep));
+    return choose(value > limit, value, limit);
 #endif
+}
+
+ALWAYS_INLINE F32 within(F32 value, float low, float high)
+{
+    return at_most(at_least(value, splat_float(low)), splat_float(high));
 }
 
 /* a * b / 255, correctly rounded, for values up to 255. */

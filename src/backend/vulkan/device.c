@@ -44,21 +44,20 @@ typedef struct {
     DeviceCall *call;
     const Device *device;
     void *subject;
-    uint64_t argument;
     VkResult result;
 } Parcel;
 
 static void make_call(void *argument)
 {
     Parcel *parcel = argument;
-    parcel->result = parcel->call(parcel->device, parcel->subject, parcel->argument);
+    parcel->result = parcel->call(parcel->device, parcel->subject);
 }
 
-void device_send(Device *device, DeviceCall *call, void *subject, uint64_t argument)
+void device_send(Device *device, DeviceCall *call, void *subject)
 {
     if (!device->courier && !(device->courier = courier_create(sizeof(Parcel))))
         return;
-    *(Parcel *)courier_parcel(device->courier) = (Parcel){call, device, subject, argument, VK_SUCCESS};
+    *(Parcel *)courier_parcel(device->courier) = (Parcel){call, device, subject, VK_SUCCESS};
     courier_send(device->courier, make_call);
 }
 
@@ -83,8 +82,9 @@ static bool create_handle(Device *device)
                                                         .queueFamilyIndex = gpu->queue_family,
                                                         .queueCount = 1,
                                                         .pQueuePriorities = &(float){0.5F}},
-        .enabledExtensionCount = gpu->presents,
-        .ppEnabledExtensionNames = &(const char *){VK_KHR_SWAPCHAIN_EXTENSION_NAME},
+        .enabledExtensionCount = (uint32_t)gpu->presents + gpu->tells_damage,
+        .ppEnabledExtensionNames =
+            (const char *[]){VK_KHR_SWAPCHAIN_EXTENSION_NAME, VK_KHR_INCREMENTAL_PRESENT_EXTENSION_NAME},
     };
     VkDevice handle;
     if (!device_check(device, gpu->vk.CreateDevice(gpu->physical, &info, NULL, &handle), "vkCreateDevice"))

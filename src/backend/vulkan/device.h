@@ -53,10 +53,10 @@ bool device_check(Device *device, VkResult result, const char *call);
 bool device_fail_full(Device *device);
 
 /* A call with no timeout. It reads the device, and its subject must stay where it is until the device is not hung. */
-typedef VkResult DeviceCall(const Device *device, void *subject, uint64_t argument);
+typedef VkResult DeviceCall(const Device *device, void *subject);
 
 /* Starts it on the courier. device_receive must follow before any other. */
-void device_send(Device *device, DeviceCall *call, void *subject, uint64_t argument);
+void device_send(Device *device, DeviceCall *call, void *subject);
 
 /* Its result. If that is VK_TIMEOUT the call did not come back, and the device is hung. */
 VkResult device_receive(Device *device, const char *name);

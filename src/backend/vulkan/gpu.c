@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MAX_DEVICES 16
 #define MAX_QUEUE_FAMILIES 16
@@ -78,6 +79,19 @@ static bool find_queue_family(Gpu *gpu, struct wl_display *compositor)
     return false;
 }
 
+static bool has_extension(const Gpu *gpu, const char *name)
+{
+    uint32_t count = 0;
+    gpu->vk.EnumerateDeviceExtensionProperties(gpu->physical, NULL, &count, NULL);
+    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
+    bool is_found = false;
+    if (all && gpu->vk.EnumerateDeviceExtensionProperties(gpu->physical, NULL, &count, all) >= 0)
+        for (uint32_t i = 0; i < count; i++)
+            is_found |= strcmp(all[i].extensionName, name) == 0;
+    free(all);
+    return is_found;
+}
+
 /* The first that fits: the loader and the user's settings have already put the preferred GPU in front. */
 static bool choose_device(Gpu *gpu, struct wl_display *compositor, bool software)
 {
@@ -92,6 +106,7 @@ static bool choose_device(Gpu *gpu, struct wl_display *compositor, bool software
             VkPhysicalDeviceFeatures features;
             gpu->vk.GetPhysicalDeviceFeatures(gpu->physical, &features);
             gpu->samples_blocks = features.textureCompressionBC;
+            gpu->tells_damage = compositor && has_extension(gpu, VK_KHR_INCREMENTAL_PRESENT_EXTENSION_NAME);
             gpu->vk.GetPhysicalDeviceMemoryProperties(gpu->physical, &gpu->memory);
             return true;
         }

@@ -13,7 +13,7 @@
     X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceQueueFamilyProperties) X(CreateDevice) \
     X(GetDeviceProcAddr) X(CreateWaylandSurfaceKHR) X(DestroySurfaceKHR) X(GetPhysicalDeviceSurfaceSupportKHR) \
     X(GetPhysicalDeviceWaylandPresentationSupportKHR) X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
-    X(GetPhysicalDeviceSurfaceFormatsKHR)
+    X(GetPhysicalDeviceSurfaceFormatsKHR) X(EnumerateDeviceExtensionProperties)
 
 #define DEVICE_FUNCTIONS(X) \
     X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(QueueSubmit) X(CreateFence) X(DestroyFence) X(ResetFences) \
@@ -28,7 +28,7 @@
     X(UpdateDescriptorSets) X(CmdPipelineBarrier) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) \
     X(CmdBeginRenderPass) X(CmdEndRenderPass) X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdBindVertexBuffers) \
     X(CmdPushConstants) X(CmdSetViewport) X(CmdSetScissor) X(CmdDraw) X(CreateSwapchainKHR) X(DestroySwapchainKHR) \
-    X(GetSwapchainImagesKHR) X(AcquireNextImageKHR) X(QueuePresentKHR)
+    X(GetSwapchainImagesKHR) X(AcquireNextImageKHR) X(QueuePresentKHR) X(CmdCopyImage)
 // clang-format on
 
 #define DECLARE_FUNCTION(name) PFN_vk##name name;
@@ -41,7 +41,7 @@ struct Gpu {
     VkInstance instance;
     VkPhysicalDevice physical;
     uint32_t queue_family;
-    bool presents;
+    bool presents, tells_damage;
     bool samples_blocks; /* it has BC formats, which small GPUs lack, and so can afford to decode them in a shader */
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;

@@ -1,219 +1,172 @@
-/* Records a plan as render passes of instanced quads. Instance i is item i. */
+/* Makes the pipelines, layers, strips and uploads that a schedule needs. */
 #include "backend/vulkan/painter.h"
 
+#include "base/error.h"
+#include "base/thread.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 /* Layers grow in steps, so that a group that moves or swells does not remake its image on every frame. */
 #define LAYER_STEP 128
 #define FRAMES_PER_TRIM 120
+#define LEAST_BUFFER (1024 * sizeof(Item))
 
-/* A run of items that one draw call takes. */
-typedef struct {
-    Painter *painter;
-    Device *device;
-    const Pipelines *pipelines;
-    VkPipeline pipeline;
-    const DeviceImage *sampled;
-    uint32_t first;
-} Batch;
+/* A frame with more is left to the CPU executor, which holds only one band's strips at a time. */
+#define MAX_COVERAGE ((uint64_t)256 << 20)
 
-static bool fit_layer(Painter *painter, DeviceImage *layer, PixelRect bounds)
+static bool fit_layer(Painter *painter, size_t depth, PixelRect area)
 {
     Cache *cache = painter->cache;
-    int width = bounds.x1 - bounds.x0, height = bounds.y1 - bounds.y0;
+    if (!ARRAY_RESERVE(&painter->layers, depth + 1) || !ARRAY_RESERVE(&painter->easels, depth + 2))
+        return device_fail_full(cache->device);
+    while (painter->layers.count <= depth)
+        painter->layers.items[painter->layers.count++] = (DeviceImage){0};
+    painter->layers_used = MAX(painter->layers_used, depth + 1);
+    DeviceImage *layer = &painter->layers.items[depth];
+    int width = pixel_rect_width(area), height = pixel_rect_height(area);
     if (width <= layer->width && height <= layer->height)
         return true;
     ImageShape shape = {MAX(ROUND_UP(width, LAYER_STEP), layer->width),
-                        MAX(ROUND_UP(height, LAYER_STEP), layer->height), PIXEL_FORMAT,
-                        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT, VK_NULL_HANDLE};
+                        MAX(ROUND_UP(height, LAYER_STEP), layer->height), PIXEL_FORMAT, LAYER_USAGE, VK_NULL_HANDLE};
     device_image_finish(layer, cache->device);
     return device_image_init(layer, cache->device, cache->pipelines, &shape);
 }
 
-static bool prepare_layers(Painter *painter, const Plan *plan)
+/* What an item needs of its shader. */
+static unsigned traits_of(const Item *item)
 {
-    for (; painter->layers.count < (size_t)plan->group_depth; painter->layers.count++)
-        painter->layers.items[painter->layers.count] = (DeviceImage){0};
+    static const unsigned traits[] = {
+        [ITEM_BOX] = TRAIT_EDGES,
+        [ITEM_BLIT] = TRAIT_UNFILTERED,
+        [ITEM_NEAREST] = TRAIT_UNFILTERED | TRAIT_EDGES,
+        [ITEM_LINEAR] = TRAIT_FILTERED | TRAIT_EDGES,
+        [ITEM_PATTERN] = TRAIT_PATTERNS,
+        [ITEM_AXIAL] = TRAIT_RAMPS,
+        [ITEM_RADIAL] = TRAIT_RAMPS,
+        [ITEM_CONIC] = TRAIT_RAMPS,
+        [ITEM_BLUR] = TRAIT_BLURS,
+        [ITEM_RECOLOR] = TRAIT_RECOLORS,
+        [ITEM_RECOLOR_LINEAR] = TRAIT_RECOLORS,
+        [ITEM_GROUP_END] = TRAIT_UNFILTERED | TRAIT_LAYERS,
+    };
+    return traits[item->kind];
+}
+
+static Shader shader_of(const Item *item)
+{
+    bool is_effect = needs_target(item) || (item->kind >= ITEM_BLUR && item->kind <= ITEM_RECOLOR_LINEAR);
+    return item->is_shaped ? SHADER_SHAPES : is_effect ? SHADER_EFFECTS : SHADER_BOXES;
+}
+
+/* A software device runs every branch of a shader, so it gets one with only those that are taken. */
+static unsigned choose_box_traits(const Painter *painter)
+{
+    const Schedule *schedule = &painter->schedule;
+    if (!gpu_is_software(painter->cache->device->gpu))
+        return ALL_OTHER_TRAITS;
+    unsigned traits = 0;
+    for (size_t i = 0; i <= schedule->passes.count; i++) {
+        const Pass *pass = i < schedule->passes.count ? &schedule->passes.items[i] : &schedule->frame;
+        for (size_t j = 0; j < pass->count; j++)
+            traits |= shader_of(&pass->items[j]) == SHADER_BOXES ? traits_of(&pass->items[j]) : 0;
+    }
+    return traits;
+}
+
+Variant painter_variant(const Painter *painter, const Item *item)
+{
+    const Cache *cache = painter->cache;
+    Shader shader = shader_of(item);
+    if (shader == SHADER_EFFECTS)
+        return variant_of(shader, needs_target(item) ? 0 : traits_of(item), RELUME_COPY);
+    unsigned traits = shader == SHADER_BOXES                ? painter->box_traits
+                      : gpu_is_software(cache->device->gpu) ? traits_of(item)
+                                                            : ALL_OTHER_TRAITS;
+    if (item_has_image(item) && !item->from_layer &&
+        cache_keeps_blocks(cache, painter->schedule.plan->images.items[item->image].content))
+        traits |= TRAIT_BLOCKS;
+    return variant_of(shader, traits, needs_eraser(item) ? RELUME_LIGHTER : item->blend);
+}
+
+static bool survey_window(Painter *painter, const Pass *pass, PixelRect window)
+{
+    bool *is_wanted = painter->cache->pipelines->is_wanted;
     size_t depth = 0;
-    for (size_t i = 0; plan->group_depth && i < plan->items.count; i++) {
-        const Item *item = &plan->items.items[i];
-        if (item->kind == ITEM_GROUP_END)
-            depth--;
-        else if (item->kind == ITEM_GROUP_BEGIN && !fit_layer(painter, &painter->layers.items[depth++], item->bounds))
+    for (size_t i = 0; i < pass->count; i++) {
+        const Item *item = &pass->items[i];
+        PixelRect part = pixel_rect_intersection(item->bounds, window);
+        if (pixel_rect_is_empty(part))
+            continue;
+        if (item->kind == ITEM_GROUP_BEGIN) {
+            if (!fit_layer(painter, depth++, part))
+                return false;
+            continue;
+        }
+        if (needs_target(item) && !fit_layer(painter, depth, part))
+            return false;
+        depth -= item->kind == ITEM_GROUP_END;
+        painter->item_count++;
+        is_wanted[painter_variant(painter, item)] = true;
+        if (!item->is_shaped)
+            continue;
+        is_wanted[SHAPE_ERASER] |= needs_eraser(item);
+        Cut *cut = ARRAY_PUSH(&painter->coverage.cuts);
+        if (!cut)
+            return device_fail_full(painter->cache->device);
+        *cut = (Cut){.item = item, .part = part};
+    }
+    return true;
+}
+
+static bool survey(Painter *painter)
+{
+    Pipelines *pipelines = painter->cache->pipelines;
+    memset(pipelines->is_wanted, 0, sizeof pipelines->is_wanted);
+    painter->box_traits = choose_box_traits(painter);
+    painter->item_count = painter->coverage.cuts.count = 0;
+    for (size_t i = 0; i < count_windows(&painter->schedule); i++) {
+        PixelRect window;
+        const Pass *pass = window_at(&painter->schedule, i, &window);
+        if (!survey_window(painter, pass, window))
             return false;
     }
     return true;
 }
 
-/* A software device runs every branch of a shader, so it gets one with only those that the plan takes. */
-static uint64_t choose_variants(Painter *painter, const Plan *plan)
-{
-    static const unsigned needs[] = {
-        [ITEM_BOX] = TRAIT_EDGES,
-        [ITEM_MASK] = TRAIT_MASK,
-        [ITEM_BLIT] = TRAIT_UNFILTERED,
-        [ITEM_NEAREST] = TRAIT_UNFILTERED | TRAIT_EDGES,
-        [ITEM_LINEAR] = TRAIT_FILTERED | TRAIT_EDGES,
-        [ITEM_GROUP_END] = TRAIT_UNFILTERED,
-    };
-    Device *device = painter->cache->device;
-    bool is_software = gpu_is_software(device->gpu), has_blocks = false;
-    unsigned traits = is_software ? 0 : TRAIT_UNFILTERED | TRAIT_FILTERED | TRAIT_EDGES;
-    for (size_t i = 0; (is_software || plan->group_depth) && i < plan->items.count; i++)
-        traits |= needs[plan->items.items[i].kind];
-    for (size_t i = 0; i < plan->images.count; i++)
-        has_blocks |= cache_keeps_blocks(painter->cache, plan->images.items[i].content);
-    painter->traits = traits & ~(unsigned)TRAIT_MASK;
-    return (uint64_t)(plan->items.count > 0) << painter->traits |
-           (uint64_t)has_blocks << (painter->traits | TRAIT_BLOCKS) |
-           (uint64_t)(traits != painter->traits) << (TRAIT_MASK | TRAIT_EDGES);
-}
-
-bool painter_prepare(Painter *painter, const Plan *plan)
+static bool prepare_buffer(Painter *painter)
 {
     Cache *cache = painter->cache;
     Device *device = cache->device;
-    size_t depth = (size_t)plan->group_depth;
-    if (!ARRAY_RESERVE(&painter->layers, depth) || !ARRAY_RESERVE(&painter->passes, depth + 1) ||
-        !ARRAY_RESERVE(&painter->residents, plan->images.count))
+    Coverage *coverage = &painter->coverage;
+    size_t size = painter->item_count * sizeof(Item);
+    uint64_t most = MIN(MIN(device->budget, MAX_COVERAGE), device->gpu->properties.limits.maxStorageBufferRange);
+    if ((coverage->cuts.count && size > most) ||
+        !coverage_make(coverage, &painter->schedule, painter->crew, (size_t)(most - MIN(size, most))))
+        return thread_is_interrupted() ? !FAIL_INTERRUPTED(&cache->failure) : device_fail_full(device);
+    size += coverage->alpha_count + coverage->span_count * sizeof(Span);
+    return buffer_reserve(&painter->frame, device, MAX(size, LEAST_BUFFER),
+                          VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) &&
+           (!coverage->cuts.count || buffer_describe(&painter->frame, device, cache->pipelines));
+}
+
+bool painter_prepare(Painter *painter)
+{
+    Cache *cache = painter->cache;
+    Device *device = cache->device;
+    const Plan *plan = painter->schedule.plan;
+    if (!ARRAY_RESERVE(&painter->easels, 1) || !ARRAY_RESERVE(&painter->residents, plan->images.count))
         return device_fail_full(device);
     if (++painter->frames == FRAMES_PER_TRIM)
         painter_trim(painter);
-    painter->layers_used = MAX(painter->layers_used, depth);
-    cache_begin(cache, plan);
+    if (!survey(painter))
+        return false;
     ImageShape blank = {1, 1, PIXEL_FORMAT, VK_IMAGE_USAGE_SAMPLED_BIT, VK_NULL_HANDLE};
-    /* Shaders are compiled while the textures are uploaded. */
-    bool compiles = pipelines_begin(cache->pipelines, device, choose_variants(painter, plan));
+    /* Shaders are compiled while the shapes are rasterised and the textures uploaded. */
+    bool compiles = pipelines_begin(cache->pipelines, device);
     bool is_ready = (painter->blank.handle || device_image_init(&painter->blank, device, cache->pipelines, &blank)) &&
-                    prepare_layers(painter, plan) &&
-                    buffer_reserve(&painter->instances, device, MAX(plan->items.count, 1024) * sizeof(Item),
-                                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT) &&
-                    cache_prepare(cache, plan, painter->residents.items);
+                    prepare_buffer(painter) && cache_prepare(cache, plan, painter->residents.items);
     return (!compiles || pipelines_await(device)) && is_ready;
-}
-
-/* Draws the items before `next`. */
-static void flush(Batch *batch, uint32_t next)
-{
-    if (next > batch->first)
-        batch->device->vk.CmdDraw(batch->device->commands, 4, next - batch->first, 0, batch->first);
-    batch->first = next;
-}
-
-static void use_pipeline(Batch *batch, uint32_t item, VkPipeline pipeline)
-{
-    if (pipeline == batch->pipeline)
-        return;
-    flush(batch, item);
-    batch->device->vk.CmdBindPipeline(batch->device->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    batch->pipeline = pipeline;
-}
-
-static void use_image(Batch *batch, uint32_t item, const DeviceImage *image)
-{
-    if (image == batch->sampled)
-        return;
-    flush(batch, item);
-    batch->device->vk.CmdBindDescriptorSets(batch->device->commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                                            batch->pipelines->layout, 0, 1, &image->set, 0, NULL);
-    batch->sampled = image;
-}
-
-/* With no `clear`, it carries on where the image's last pass stopped. */
-static void begin_pass(Batch *batch, const Pass *pass, const Pixel *clear)
-{
-    Device *device = batch->device;
-    PixelRect bounds = pass->bounds;
-    VkRect2D area = {{0, 0}, {(uint32_t)(bounds.x1 - bounds.x0), (uint32_t)(bounds.y1 - bounds.y0)}};
-    VkClearValue value = {0};
-    static const int shifts[4] = {16, 8, 0, 24};
-    for (int i = 0; clear && i < 4; i++)
-        value.color.float32[i] = (float)(*clear >> shifts[i] & 0xff) / 255;
-    VkRenderPassBeginInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                  .renderPass = clear ? batch->pipelines->clearing : batch->pipelines->resuming,
-                                  .framebuffer = pass->image->framebuffer,
-                                  .renderArea = area,
-                                  .clearValueCount = clear ? 1 : 0,
-                                  .pClearValues = &value};
-    VkViewport viewport = {0, 0, (float)area.extent.width, (float)area.extent.height, 0, 1};
-    PassConstants constants = {{bounds.x0, bounds.y0}, {2 / viewport.width, 2 / viewport.height}};
-
-    device_image_use(pass->image, device, USE_DRAW);
-    device->vk.CmdBeginRenderPass(device->commands, &info, VK_SUBPASS_CONTENTS_INLINE);
-    device->vk.CmdSetViewport(device->commands, 0, 1, &viewport);
-    device->vk.CmdSetScissor(device->commands, 0, 1, &area);
-    device->vk.CmdPushConstants(device->commands, batch->pipelines->layout, VK_SHADER_STAGE_ALL_GRAPHICS, 0,
-                                sizeof constants, &constants);
-}
-
-static void end_pass(Batch *batch, uint32_t next)
-{
-    flush(batch, next);
-    batch->device->vk.CmdEndRenderPass(batch->device->commands);
-}
-
-static void begin_group(Batch *batch, uint32_t index, const Item *item)
-{
-    Painter *painter = batch->painter;
-    end_pass(batch, index);
-    batch->first = index + 1;
-    /* The layer may still be bound from the last group, and must not be while it is drawn into. */
-    use_image(batch, index + 1, &painter->blank);
-    size_t depth = painter->passes.count++;
-    painter->passes.items[depth] = (Pass){&painter->layers.items[depth - 1], item->bounds};
-    begin_pass(batch, &painter->passes.items[depth], &(Pixel){0});
-}
-
-/* Turns the item into a blit of the layer. */
-static void end_group(Batch *batch, uint32_t index, Item *item)
-{
-    Painter *painter = batch->painter;
-    const Pass *group = &painter->passes.items[--painter->passes.count];
-    end_pass(batch, index);
-    device_image_use(group->image, batch->device, USE_SAMPLE);
-    begin_pass(batch, group - 1, NULL);
-    use_image(batch, index, group->image);
-    item->texels = pixel_rect(0, 0, item->bounds.x1 - item->bounds.x0, item->bounds.y1 - item->bounds.y0);
-    item->du_dx = item->dv_dy = 1;
-}
-
-void painter_record(Painter *painter, const Plan *plan, DeviceImage *target)
-{
-    Device *device = painter->cache->device;
-    Batch batch = {.painter = painter, .device = device, .pipelines = painter->cache->pipelines};
-    painter->passes.items[0] = (Pass){target, pixel_rect(0, 0, plan->width, plan->height)};
-    painter->passes.count = 1;
-    device_image_use(&painter->blank, device, USE_SAMPLE);
-    begin_pass(&batch, painter->passes.items, &plan->background);
-    use_image(&batch, 0, &painter->blank);
-    device->vk.CmdBindVertexBuffers(device->commands, 0, 1, &painter->instances.handle, &(VkDeviceSize){0});
-
-    Item *instances = painter->instances.data;
-    uint32_t count = (uint32_t)plan->items.count;
-    for (uint32_t i = 0; i < count; i++) {
-        Item item = plan->items.items[i];
-        unsigned traits = item.kind == ITEM_MASK ? TRAIT_MASK | TRAIT_EDGES : painter->traits;
-        if (item_has_image(&item)) {
-            const Resident *resident = painter->residents.items[item.image];
-            int x = resident->place.x0, y = resident->place.y0;
-            use_image(&batch, i, &resident->page->image);
-            item.texels = pixel_rect(item.texels.x0 + x, item.texels.y0 + y, item.texels.x1 + x, item.texels.y1 + y);
-            if (resident->compressed) {
-                const Image *image = &plan->images.items[item.image].content->image;
-                item.image =
-                    (image->premultiplied ? 0 : STRAIGHT_TEXELS) | (image->format == IMAGE_BC3 ? ALPHA_BLOCKS : 0);
-                traits |= TRAIT_BLOCKS;
-            }
-        } else if (item.kind == ITEM_GROUP_BEGIN) {
-            begin_group(&batch, i, &item);
-            continue;
-        } else if (item.kind == ITEM_GROUP_END) {
-            end_group(&batch, i, &item);
-        }
-        use_pipeline(&batch, i, batch.pipelines->variants[traits]);
-        instances[i] = item;
-    }
-    end_pass(&batch, count);
 }
 
 void painter_trim(Painter *painter)
@@ -228,14 +181,16 @@ void painter_shed(Painter *painter)
 {
     painter->layers_used = 0;
     painter_trim(painter);
-    buffer_finish(&painter->instances, painter->cache->device);
+    buffer_finish(&painter->frame, painter->cache->device);
+    coverage_finish(&painter->coverage);
 }
 
 void painter_finish(Painter *painter)
 {
     painter_shed(painter);
     device_image_finish(&painter->blank, painter->cache->device);
+    schedule_finish(&painter->schedule);
     free(painter->layers.items);
-    free(painter->passes.items);
+    free(painter->easels.items);
     free(painter->residents.items);
 }

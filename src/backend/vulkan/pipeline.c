@@ -1,8 +1,11 @@
 /* The render passes and pipelines that draw items. */
 #include "backend/vulkan/pipeline.h"
 
-#include "item.frag.h"
-#include "item.vert.h"
+#include "box.frag.h"
+#include "box.vert.h"
+#include "effect.frag.h"
+#include "shape.frag.h"
+#include "shape.vert.h"
 
 static bool create_pass(Device *device, VkAttachmentLoadOp load, VkRenderPass *pass)
 {
@@ -26,56 +29,90 @@ static bool create_pass(Device *device, VkAttachmentLoadOp load, VkRenderPass *p
     return VK_CREATE(device, CreateRenderPass, &info, pass);
 }
 
+static bool create_set_layout(Device *device, VkDescriptorSetLayoutBinding binding, VkDescriptorSetLayout *made)
+{
+    VkDescriptorSetLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &binding};
+    return VK_CREATE(device, CreateDescriptorSetLayout, &info, made);
+}
+
 static bool create_layout(Pipelines *pipelines, Device *device)
 {
+    const VkShaderStageFlags both = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
     VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
-    VkDescriptorSetLayoutCreateInfo set = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = 1,
-        .pBindings = &(VkDescriptorSetLayoutBinding){0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
-                                                     VK_SHADER_STAGE_FRAGMENT_BIT, &pipelines->sampler},
-    };
+    VkDescriptorSetLayoutBinding image = {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT,
+                                          &pipelines->sampler};
+    VkDescriptorSetLayoutBinding frame = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, both, NULL};
+    if (!VK_CREATE(device, CreateSampler, &sampler, &pipelines->sampler) ||
+        !create_set_layout(device, image, &pipelines->image_layout) ||
+        !create_set_layout(device, frame, &pipelines->frame_layout))
+        return false;
+    const VkDescriptorSetLayout sets[] = {[SET_IMAGE] = pipelines->image_layout,
+                                          [SET_TARGET] = pipelines->image_layout,
+                                          [SET_FRAME] = pipelines->frame_layout};
     VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount = 1,
-        .pSetLayouts = &pipelines->set_layout,
+        .setLayoutCount = COUNT_OF(sets),
+        .pSetLayouts = sets,
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_ALL_GRAPHICS, 0, sizeof(PassConstants)},
     };
-    return VK_CREATE(device, CreateSampler, &sampler, &pipelines->sampler) &&
-           VK_CREATE(device, CreateDescriptorSetLayout, &set, &pipelines->set_layout) &&
-           VK_CREATE(device, CreatePipelineLayout, &layout, &pipelines->layout);
+    return VK_CREATE(device, CreatePipelineLayout, &layout, &pipelines->layout);
 }
 
-static bool create_shader(Device *device, const uint32_t *code, size_t size, VkShaderStageFlagBits stage,
-                          VkPipelineShaderStageCreateInfo *made)
+static VkPipelineVertexInputStateCreateInfo input_of(Shader shader)
 {
-    VkShaderModuleCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
-    *made = (VkPipelineShaderStageCreateInfo){
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .pName = "main"};
-    return VK_CREATE(device, CreateShaderModule, &info, &made->module);
+    static const VkVertexInputBindingDescription bindings[] = {
+        {BINDING_ITEMS, sizeof(Item), VK_VERTEX_INPUT_RATE_INSTANCE},
+        {BINDING_SPANS, sizeof(Span), VK_VERTEX_INPUT_RATE_INSTANCE},
+    };
+    static const VkVertexInputAttributeDescription of_item[] = {
+        {0, BINDING_ITEMS, VK_FORMAT_R16G16B16A16_SINT, offsetof(Item, bounds)},
+        {1, BINDING_ITEMS, VK_FORMAT_R16G16B16A16_SINT, offsetof(Item, texels)},
+        {2, BINDING_ITEMS, VK_FORMAT_R32G32_SFLOAT, offsetof(Item, u)},
+        {3, BINDING_ITEMS, VK_FORMAT_R32G32_UINT, offsetof(Item, color)},
+        {4, BINDING_ITEMS, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Item, du_dx)},
+        {5, BINDING_ITEMS, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Item, u0)},
+    };
+    static const VkVertexInputAttributeDescription of_span[] = {
+        {0, BINDING_SPANS, VK_FORMAT_R16G16B16A16_SINT, offsetof(Span, strip.x)},
+        {1, BINDING_SPANS, VK_FORMAT_R32G32B32_UINT, offsetof(Span, strip.alphas)},
+    };
+    bool takes_spans = shader == SHADER_SHAPES;
+    return (VkPipelineVertexInputStateCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+                                                  .vertexBindingDescriptionCount = 1,
+                                                  .pVertexBindingDescriptions = &bindings[takes_spans],
+                                                  .vertexAttributeDescriptionCount =
+                                                      takes_spans ? COUNT_OF(of_span) : COUNT_OF(of_item),
+                                                  .pVertexAttributeDescriptions = takes_spans ? of_span : of_item};
+}
+
+static VkPipelineColorBlendAttachmentState blending_of(RelumeBlend blend)
+{
+    /* For the source, and then for the target. */
+    static const VkBlendFactor names[][2] = {
+        [TIMES_ZERO] = {VK_BLEND_FACTOR_ZERO, VK_BLEND_FACTOR_ZERO},
+        [TIMES_ONE] = {VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE},
+        [TIMES_OTHER_ALPHA] = {VK_BLEND_FACTOR_DST_ALPHA, VK_BLEND_FACTOR_SRC_ALPHA},
+        [TIMES_OTHER_CLEARNESS] = {VK_BLEND_FACTOR_ONE_MINUS_DST_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA},
+        [TIMES_OTHER_INVERSE] = {VK_BLEND_FACTOR_ONE_MINUS_DST_COLOR, VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR},
+    };
+    BlendFactors factors = blend_factors(blend);
+    return (VkPipelineColorBlendAttachmentState){
+        .blendEnable = blend != RELUME_COPY,
+        .srcColorBlendFactor = names[factors.source][0],
+        .dstColorBlendFactor = names[factors.target][1],
+        .srcAlphaBlendFactor = names[factors.source][0],
+        .dstAlphaBlendFactor = names[factors.target][1],
+        .colorWriteMask =
+            VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT,
+    };
 }
 
 static VkResult create_pipeline(const Pipelines *pipelines, const Device *device,
-                                const VkPipelineShaderStageCreateInfo stages[2], VkBlendFactor source,
-                                VkBlendFactor destination, VkPipeline *made)
+                                const VkPipelineShaderStageCreateInfo stages[2], Shader shader, RelumeBlend blend_mode,
+                                VkPipeline *made)
 {
-    static const VkVertexInputAttributeDescription attributes[] = {
-        {0, 0, VK_FORMAT_R16G16B16A16_SINT, offsetof(Item, bounds)},
-        {1, 0, VK_FORMAT_R16G16B16A16_SINT, offsetof(Item, texels)},
-        {2, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(Item, u)},
-        {3, 0, VK_FORMAT_R32G32_UINT, offsetof(Item, color)},
-        {4, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Item, du_dx)},
-        {5, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Item, u0)},
-    };
-    static const VkVertexInputBindingDescription binding = {0, sizeof(Item), VK_VERTEX_INPUT_RATE_INSTANCE};
-    static const VkPipelineVertexInputStateCreateInfo input = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-        .vertexBindingDescriptionCount = 1,
-        .pVertexBindingDescriptions = &binding,
-        .vertexAttributeDescriptionCount = COUNT_OF(attributes),
-        .pVertexAttributeDescriptions = attributes};
     static const VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
@@ -92,15 +129,8 @@ static VkResult create_pipeline(const Pipelines *pipelines, const Device *device
                                                              .dynamicStateCount = COUNT_OF(states),
                                                              .pDynamicStates = states};
 
-    VkPipelineColorBlendAttachmentState attachment = {
-        .blendEnable = VK_TRUE,
-        .srcColorBlendFactor = source,
-        .dstColorBlendFactor = destination,
-        .srcAlphaBlendFactor = source,
-        .dstAlphaBlendFactor = destination,
-        .colorWriteMask =
-            VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT,
-    };
+    VkPipelineVertexInputStateCreateInfo input = input_of(shader);
+    VkPipelineColorBlendAttachmentState attachment = blending_of(blend_mode);
     VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                  .attachmentCount = 1,
                                                  .pAttachments = &attachment};
@@ -124,44 +154,78 @@ static VkResult create_pipeline(const Pipelines *pipelines, const Device *device
 bool pipelines_init(Pipelines *pipelines, Device *device)
 {
     return create_pass(device, VK_ATTACHMENT_LOAD_OP_CLEAR, &pipelines->clearing) &&
-           create_pass(device, VK_ATTACHMENT_LOAD_OP_LOAD, &pipelines->resuming) && create_layout(pipelines, device) &&
-           create_shader(device, item_vert, sizeof item_vert, VK_SHADER_STAGE_VERTEX_BIT, &pipelines->stages[0]) &&
-           create_shader(device, item_frag, sizeof item_frag, VK_SHADER_STAGE_FRAGMENT_BIT, &pipelines->stages[1]);
+           create_pass(device, VK_ATTACHMENT_LOAD_OP_LOAD, &pipelines->resuming) && create_layout(pipelines, device);
 }
 
-static VkResult create_variant(const Device *device, Pipelines *pipelines, unsigned traits)
-{
-    VkBool32 constants[4];
-    VkSpecializationMapEntry entries[COUNT_OF(constants)];
-    for (uint32_t i = 0; i < COUNT_OF(constants); i++) {
-        constants[i] = traits >> i & 1;
-        entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(VkBool32), sizeof(VkBool32)};
-    }
-    VkPipelineShaderStageCreateInfo stages[2] = {pipelines->stages[0], pipelines->stages[1]};
-    stages[1].pSpecializationInfo = &(VkSpecializationInfo){COUNT_OF(entries), entries, sizeof constants, constants};
-    bool masks = traits & TRAIT_MASK;
-    return create_pipeline(pipelines, device, stages, masks ? VK_BLEND_FACTOR_ZERO : VK_BLEND_FACTOR_ONE,
-                           masks ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-                           &pipelines->variants[traits]);
-}
+typedef struct {
+    const uint32_t *words;
+    size_t size;
+} Code;
 
-static VkResult create_variants(const Device *device, void *pipelines, uint64_t variants)
+static VkResult create_stage(const Device *device, Code code, VkShaderStageFlagBits stage,
+                             VkPipelineShaderStageCreateInfo *made)
 {
-    VkResult result = VK_SUCCESS;
-    for (unsigned traits = 0; traits < PIPELINE_VARIANTS && result == VK_SUCCESS; traits++)
-        if (variants >> traits & 1)
-            result = create_variant(device, pipelines, traits);
+    VkShaderModuleCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size, .pCode = code.words};
+    VkShaderModule module;
+    VkResult result = device->vk.CreateShaderModule(device->handle, &info, NULL, &module);
+    *made = (VkPipelineShaderStageCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                              .stage = stage,
+                                              .module = result == VK_SUCCESS ? module : VK_NULL_HANDLE,
+                                              .pName = "main"};
     return result;
 }
 
-bool pipelines_begin(Pipelines *pipelines, Device *device, uint64_t variants)
+static VkResult create_variant(const Device *device, Pipelines *pipelines, Variant variant)
 {
-    for (unsigned traits = 0; traits < PIPELINE_VARIANTS; traits++)
-        if (pipelines->variants[traits])
-            variants &= ~((uint64_t)1 << traits);
-    if (variants)
-        device_send(device, create_variants, pipelines, variants);
-    return variants;
+    static const Code codes[SHADER_COUNT][2] = {
+        [SHADER_BOXES] = {{box_vert, sizeof box_vert}, {box_frag, sizeof box_frag}},
+        [SHADER_SHAPES] = {{shape_vert, sizeof shape_vert}, {shape_frag, sizeof shape_frag}},
+        [SHADER_EFFECTS] = {{box_vert, sizeof box_vert}, {effect_frag, sizeof effect_frag}},
+    };
+    Shader shader = variant / TRAIT_SETS % SHADER_COUNT;
+    VkBool32 constants[4];
+    VkSpecializationMapEntry entries[COUNT_OF(constants)];
+    for (uint32_t i = 0; i < COUNT_OF(constants); i++) {
+        constants[i] = variant >> i & 1;
+        entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(VkBool32), sizeof(VkBool32)};
+    }
+    VkPipelineShaderStageCreateInfo stages[2] = {0};
+    VkResult result = create_stage(device, codes[shader][0], VK_SHADER_STAGE_VERTEX_BIT, &stages[0]);
+    if (result == VK_SUCCESS)
+        result = create_stage(device, codes[shader][1], VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]);
+    stages[1].pSpecializationInfo = &(VkSpecializationInfo){COUNT_OF(entries), entries, sizeof constants, constants};
+    if (result == VK_SUCCESS)
+        result = create_pipeline(pipelines, device, stages, shader, variant / TRAIT_SETS / SHADER_COUNT,
+                                 &pipelines->variants[variant]);
+    for (int i = 0; i < 2; i++)
+        device->vk.DestroyShaderModule(device->handle, stages[i].module, NULL);
+    return result;
+}
+
+static bool is_missing(const Pipelines *pipelines, Variant variant)
+{
+    return pipelines->is_wanted[variant] && !pipelines->variants[variant];
+}
+
+static VkResult create_variants(const Device *device, void *pipelines)
+{
+    VkResult result = VK_SUCCESS;
+    for (Variant variant = 0; variant < VARIANT_COUNT && result == VK_SUCCESS; variant++)
+        if (is_missing(pipelines, variant))
+            result = create_variant(device, pipelines, variant);
+    return result;
+}
+
+bool pipelines_begin(Pipelines *pipelines, Device *device)
+{
+    for (Variant variant = 0; variant < VARIANT_COUNT; variant++) {
+        if (is_missing(pipelines, variant)) {
+            device_send(device, create_variants, pipelines);
+            return true;
+        }
+    }
+    return false;
 }
 
 bool pipelines_await(Device *device)
@@ -173,12 +237,11 @@ bool pipelines_await(Device *device)
 
 void pipelines_finish(Pipelines *pipelines, Device *device)
 {
-    for (int traits = 0; traits < PIPELINE_VARIANTS; traits++)
-        VK_DESTROY(device, DestroyPipeline, pipelines->variants[traits]);
-    VK_DESTROY(device, DestroyShaderModule, pipelines->stages[1].module);
-    VK_DESTROY(device, DestroyShaderModule, pipelines->stages[0].module);
+    for (Variant variant = 0; variant < VARIANT_COUNT; variant++)
+        VK_DESTROY(device, DestroyPipeline, pipelines->variants[variant]);
     VK_DESTROY(device, DestroyPipelineLayout, pipelines->layout);
-    VK_DESTROY(device, DestroyDescriptorSetLayout, pipelines->set_layout);
+    VK_DESTROY(device, DestroyDescriptorSetLayout, pipelines->frame_layout);
+    VK_DESTROY(device, DestroyDescriptorSetLayout, pipelines->image_layout);
     VK_DESTROY(device, DestroySampler, pipelines->sampler);
     VK_DESTROY(device, DestroyRenderPass, pipelines->resuming);
     VK_DESTROY(device, DestroyRenderPass, pipelines->clearing);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/vulkan/device.h"
+#include "geometry/strips.h"
 
 /* shaders/item.glsl has the same. */
 enum { STRAIGHT_TEXELS = 1, ALPHA_BLOCKS = 2 }; /* in the `image` field of an instance that draws blocks */
@@ -9,30 +10,47 @@ typedef struct {
     float origin[2], to_clip[2];
 } PassConstants;
 
-/* A pipeline's traits. Those before the last are the fragment shader's constants. */
-enum {
-    TRAIT_BLOCKS = 1, /* apart on every device, so that other items do not pay for the decoding */
-    TRAIT_UNFILTERED = 2,
-    TRAIT_FILTERED = 4,
-    TRAIT_EDGES = 8,
-    TRAIT_MASK = 16, /* it multiplies the target, and does not draw over it */
-    PIPELINE_VARIANTS = 32,
-};
+/* An instance of the shapes' pipelines. The others take items. */
+typedef struct {
+    Strip strip; /* in device pixels, with its alphas counted from the start of the frame's buffer */
+    uint32_t item;
+} Span;
+
+enum { SET_IMAGE, SET_TARGET, SET_FRAME };
+enum { BINDING_ITEMS, BINDING_SPANS };
+
+typedef enum { SHADER_BOXES, SHADER_SHAPES, SHADER_EFFECTS, SHADER_COUNT } Shader;
+
+/* The constants of a fragment shader. The first is apart on every device, so that other items do not pay for it. */
+enum { TRAIT_BLOCKS = 1, ALL_OTHER_TRAITS = 14, TRAIT_SETS = 16 };
+enum { TRAIT_UNFILTERED = 2, TRAIT_FILTERED = 4, TRAIT_EDGES = 8 }; /* of boxes */
+enum { TRAIT_LAYERS = 2, TRAIT_PATTERNS = 4, TRAIT_RAMPS = 8 };     /* of shapes */
+enum { TRAIT_BLURS = 2, TRAIT_RECOLORS = 4 };                       /* of effects, which otherwise blend */
+
+/* Names a pipeline. */
+typedef unsigned Variant;
+#define VARIANT_COUNT (RELUME_MULTIPLY * SHADER_COUNT * TRAIT_SETS)
+
+/* The blend is one that has factors. */
+static inline Variant variant_of(Shader shader, unsigned traits, RelumeBlend blend)
+{
+    return (blend * SHADER_COUNT + shader) * TRAIT_SETS + traits;
+}
 
 typedef struct {
     /* Both keep their image in the colour attachment layout, and either fits any framebuffer. */
     VkRenderPass clearing, resuming;
     VkSampler sampler;
-    VkDescriptorSetLayout set_layout;
+    VkDescriptorSetLayout image_layout, frame_layout;
     VkPipelineLayout layout;
-    VkPipelineShaderStageCreateInfo stages[2];
-    VkPipeline variants[PIPELINE_VARIANTS];
+    VkPipeline variants[VARIANT_COUNT];
+    bool is_wanted[VARIANT_COUNT];
 } Pipelines;
 
 bool pipelines_init(Pipelines *pipelines, Device *device);
 
-/* Starts making those variants, a bit for each, on another thread. If any were missing, pipelines_await must follow. */
-bool pipelines_begin(Pipelines *pipelines, Device *device, uint64_t variants);
+/* Starts making those that are wanted, on another thread. If any were missing, pipelines_await must follow. */
+bool pipelines_begin(Pipelines *pipelines, Device *device);
 bool pipelines_await(Device *device);
 
 void pipelines_finish(Pipelines *pipelines, Device *device);

@@ -58,6 +58,29 @@ static void deallocate(Device *device, const DeviceMemory *memory)
     device->allocations -= memory->size > 0;
 }
 
+/* `write` has its type and what it describes. */
+static bool create_descriptor(Descriptor *descriptor, Device *device, VkDescriptorSetLayout layout,
+                              VkWriteDescriptorSet write)
+{
+    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = 1,
+                                       .poolSizeCount = 1,
+                                       .pPoolSizes = &(VkDescriptorPoolSize){write.descriptorType, 1}};
+    if (!VK_CREATE(device, CreateDescriptorPool, &pool, &descriptor->pool))
+        return false;
+    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                       .descriptorPool = descriptor->pool,
+                                       .descriptorSetCount = 1,
+                                       .pSetLayouts = &layout};
+    if (!VK_CALL(device, AllocateDescriptorSets, device->handle, &set, &descriptor->set))
+        return false;
+    write.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
+    write.dstSet = descriptor->set;
+    write.descriptorCount = 1;
+    device->vk.UpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
+    return true;
+}
+
 bool buffer_reserve(Buffer *buffer, Device *device, size_t size, VkBufferUsageFlags usage)
 {
     if (size <= buffer->size)
@@ -81,8 +104,19 @@ bool buffer_reserve(Buffer *buffer, Device *device, size_t size, VkBufferUsageFl
     return true;
 }
 
+bool buffer_describe(Buffer *buffer, Device *device, const Pipelines *pipelines)
+{
+    VkDescriptorBufferInfo info = {buffer->handle, 0,
+                                   MIN(buffer->size, device->gpu->properties.limits.maxStorageBufferRange)};
+    return buffer->descriptor.pool ||
+           create_descriptor(
+               &buffer->descriptor, device, pipelines->frame_layout,
+               (VkWriteDescriptorSet){.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .pBufferInfo = &info});
+}
+
 void buffer_finish(Buffer *buffer, Device *device)
 {
+    VK_DESTROY(device, DestroyDescriptorPool, buffer->descriptor.pool);
     VK_DESTROY(device, DestroyBuffer, buffer->handle);
     deallocate(device, &buffer->memory);
     *buffer = (Buffer){0};
@@ -112,31 +146,12 @@ static bool create_own_image(DeviceImage *image, Device *device, const ImageShap
     return VK_CALL(device, BindImageMemory, device->handle, image->handle, image->memory.handle, 0);
 }
 
-static bool create_descriptor(DeviceImage *image, Device *device, const Pipelines *pipelines)
+static bool describe_image(DeviceImage *image, Device *device, const Pipelines *pipelines)
 {
-    VkDescriptorPoolCreateInfo pool = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets = 1,
-        .poolSizeCount = 1,
-        .pPoolSizes = &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1},
-    };
-    if (!VK_CREATE(device, CreateDescriptorPool, &pool, &image->pool))
-        return false;
-    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                       .descriptorPool = image->pool,
-                                       .descriptorSetCount = 1,
-                                       .pSetLayouts = &pipelines->set_layout};
-    if (!VK_CALL(device, AllocateDescriptorSets, device->handle, &set, &image->set))
-        return false;
-    VkWriteDescriptorSet write = {
-        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = image->set,
-        .descriptorCount = 1,
-        .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-        .pImageInfo = &(VkDescriptorImageInfo){VK_NULL_HANDLE, image->view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL},
-    };
-    device->vk.UpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
-    return true;
+    VkDescriptorImageInfo info = {VK_NULL_HANDLE, image->view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    return create_descriptor(
+        &image->descriptor, device, pipelines->image_layout,
+        (VkWriteDescriptorSet){.descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, .pImageInfo = &info});
 }
 
 static const VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
@@ -161,7 +176,7 @@ static bool create_parts(DeviceImage *image, Device *device, const Pipelines *pi
                                            .height = (uint32_t)shape->height,
                                            .layers = 1};
     return VK_CREATE(device, CreateImageView, &view, &image->view) &&
-           (!(shape->usage & VK_IMAGE_USAGE_SAMPLED_BIT) || create_descriptor(image, device, pipelines)) &&
+           (!(shape->usage & VK_IMAGE_USAGE_SAMPLED_BIT) || describe_image(image, device, pipelines)) &&
            (!(shape->usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) ||
             VK_CREATE(device, CreateFramebuffer, &framebuffer, &image->framebuffer));
 }
@@ -177,7 +192,7 @@ bool device_image_init(DeviceImage *image, Device *device, const Pipelines *pipe
 void device_image_finish(DeviceImage *image, Device *device)
 {
     VK_DESTROY(device, DestroyFramebuffer, image->framebuffer);
-    VK_DESTROY(device, DestroyDescriptorPool, image->pool);
+    VK_DESTROY(device, DestroyDescriptorPool, image->descriptor.pool);
     VK_DESTROY(device, DestroyImageView, image->view);
     if (!image->is_borrowed)
         VK_DESTROY(device, DestroyImage, image->handle);
@@ -204,6 +219,7 @@ void device_image_use(DeviceImage *image, Device *device, ImageUse use)
                       VK_ACCESS_TRANSFER_READ_BIT},
         [USE_PRESENT] = {VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0},
         [USE_ACQUIRED] = {VK_IMAGE_LAYOUT_UNDEFINED, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, 0},
+        [USE_REACQUIRED] = {VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, 0},
     };
     /* Uploads between two other uses never overlap. Two passes do. */
     if (image->use == use && use != USE_DRAW)

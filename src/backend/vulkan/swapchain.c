@@ -12,7 +12,7 @@
 /* The driver may wait for the compositor in these calls, with no timeout. */
 static VkResult send(Device *device, DeviceCall *call, Swapchain *swapchain, const char *name)
 {
-    device_send(device, call, swapchain, 0);
+    device_send(device, call, swapchain);
     return device_receive(device, name);
 }
 
@@ -52,9 +52,8 @@ static VkResult query_surface(const Gpu *gpu, VkSurfaceKHR surface, VkSurfaceCap
     return VK_ERROR_FORMAT_NOT_SUPPORTED;
 }
 
-static VkResult create(const Device *device, void *subject, uint64_t unused)
+static VkResult create(const Device *device, void *subject)
 {
-    (void)unused;
     Swapchain *swapchain = subject;
     VkExtent2D size = swapchain->size;
     const Gpu *gpu = device->gpu;
@@ -71,7 +70,8 @@ static VkResult create(const Device *device, void *subject, uint64_t unused)
     result = query_surface(gpu, surface, &offered);
     if (result != VK_SUCCESS)
         return result;
-    if (size.width > offered.maxImageExtent.width || size.height > offered.maxImageExtent.height)
+    if (size.width > offered.maxImageExtent.width || size.height > offered.maxImageExtent.height ||
+        (offered.supportedUsageFlags & TARGET_USAGE) != TARGET_USAGE)
         return VK_ERROR_FORMAT_NOT_SUPPORTED;
 
     VkSwapchainCreateInfoKHR info = {
@@ -82,14 +82,13 @@ static VkResult create(const Device *device, void *subject, uint64_t unused)
         .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
         .imageExtent = size,
         .imageArrayLayers = 1,
-        .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+        .imageUsage = TARGET_USAGE,
         .preTransform = offered.currentTransform,
         .compositeAlpha = offered.supportedCompositeAlpha & VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR
                               ? VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR
                               : VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
         /* Every Wayland driver has it. FIFO blocks while a window is hidden, and frame callbacks already pace us. */
         .presentMode = VK_PRESENT_MODE_MAILBOX_KHR,
-        .clipped = VK_TRUE,
     };
     VkSwapchainKHR handle;
     result = device->vk.CreateSwapchainKHR(device->handle, &info, NULL, &handle);
@@ -98,20 +97,28 @@ static VkResult create(const Device *device, void *subject, uint64_t unused)
     return result;
 }
 
-static VkResult present(const Device *device, void *subject, uint64_t unused)
+static VkResult present(const Device *device, void *subject)
 {
-    (void)unused;
     const Swapchain *swapchain = subject;
+    /* No rectangle at all would stand for the whole image. */
+    VkRectLayerKHR rects[MAX_DAMAGE] = {{.extent = {1, 1}}};
+    for (int i = 0; i < swapchain->damage.count; i++) {
+        VkRect2D rect = rect_of(swapchain->damage.rects[i], 0, 0);
+        rects[i] = (VkRectLayerKHR){rect.offset, rect.extent, 0};
+    }
+    VkPresentRegionsKHR regions = {.sType = VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR,
+                                   .swapchainCount = 1,
+                                   .pRegions = &(VkPresentRegionKHR){(uint32_t)MAX(swapchain->damage.count, 1), rects}};
     VkPresentInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                             .pNext = device->gpu->tells_damage ? &regions : NULL,
                              .swapchainCount = 1,
                              .pSwapchains = &swapchain->handle,
                              .pImageIndices = &swapchain->current};
     return device->vk.QueuePresentKHR(device->queue, &info);
 }
 
-static VkResult destroy(const Device *device, void *subject, uint64_t unused)
+static VkResult destroy(const Device *device, void *subject)
 {
-    (void)unused;
     Swapchain *swapchain = subject;
     device->vk.DestroySwapchainKHR(device->handle, swapchain->handle, NULL);
     device->gpu->vk.DestroySurfaceKHR(device->gpu->instance, swapchain->surface, NULL);
@@ -125,12 +132,12 @@ static bool wrap_images(Swapchain *swapchain, Device *device, const Pipelines *p
     if (!VK_CALL(device, GetSwapchainImagesKHR, device->handle, swapchain->handle, &count, NULL))
         return false;
     VkImage *handles = calloc(count, sizeof(VkImage));
-    swapchain->images = calloc(count, sizeof *swapchain->images);
-    if (!handles || !swapchain->images)
+    swapchain->slates = calloc(count, sizeof *swapchain->slates);
+    if (!handles || !swapchain->slates)
         device_fail_full(device);
     else if (VK_CALL(device, GetSwapchainImagesKHR, device->handle, swapchain->handle, &count, handles))
         for (; swapchain->count < count; swapchain->count++)
-            device_image_init(&swapchain->images[swapchain->count], device, pipelines,
+            device_image_init(&swapchain->slates[swapchain->count].image, device, pipelines,
                               &(ImageShape){target->width, target->height, PIXEL_FORMAT,
                                             VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, handles[swapchain->count]});
     free(handles);
@@ -154,36 +161,50 @@ DrawResult swapchain_init(Swapchain *swapchain, Device *device, const Pipelines 
                : DRAW_LOST;
 }
 
+void slate_finish(Slate *slate, Device *device)
+{
+    device_image_finish(&slate->image, device);
+    tiles_finish(&slate->held);
+}
+
 void swapchain_finish(Swapchain *swapchain, Device *device)
 {
     for (; swapchain->count; swapchain->count--)
-        device_image_finish(&swapchain->images[swapchain->count - 1], device);
+        slate_finish(&swapchain->slates[swapchain->count - 1], device);
     VK_DESTROY(device, DestroySemaphore, swapchain->acquired);
     swapchain->acquired = VK_NULL_HANDLE;
     if (swapchain->surface && send(device, destroy, swapchain, "vkDestroySwapchainKHR") == VK_TIMEOUT)
         return;
-    free(swapchain->images);
+    free(swapchain->slates);
     if (swapchain->native)
         swapchain->native->release(swapchain->native);
 }
 
-DrawResult swapchain_acquire(Swapchain *swapchain, Device *device, DeviceImage **image, RelumeError *error)
+DrawResult swapchain_acquire(Swapchain *swapchain, Device *device, Slate **slate, VkSemaphore *ready,
+                             RelumeError *error)
 {
-    VkResult acquired = device->vk.AcquireNextImageKHR(device->handle, swapchain->handle, ACQUIRE_DEADLINE,
-                                                       swapchain->acquired, VK_NULL_HANDLE, &swapchain->current);
-    if (acquired == VK_TIMEOUT || acquired == VK_NOT_READY)
-        return DRAW_BUSY;
-    DrawResult result = check(device, acquired, "vkAcquireNextImageKHR", error);
-    if (result == DRAW_DONE) {
-        *image = &swapchain->images[swapchain->current];
-        (*image)->use = USE_ACQUIRED;
+    if (!swapchain->has_current) {
+        VkResult acquired = device->vk.AcquireNextImageKHR(device->handle, swapchain->handle, ACQUIRE_DEADLINE,
+                                                           swapchain->acquired, VK_NULL_HANDLE, &swapchain->current);
+        if (acquired == VK_TIMEOUT || acquired == VK_NOT_READY)
+            return DRAW_BUSY;
+        DrawResult result = check(device, acquired, "vkAcquireNextImageKHR", error);
+        if (result != DRAW_DONE)
+            return result;
+        DeviceImage *image = &swapchain->slates[swapchain->current].image;
+        image->use = image->use == USE_PRESENT ? USE_REACQUIRED : USE_ACQUIRED;
+        swapchain->has_current = true;
+        *ready = swapchain->acquired;
     }
-    return result;
+    *slate = &swapchain->slates[swapchain->current];
+    return DRAW_DONE;
 }
 
-DrawResult swapchain_present(Swapchain *swapchain, Device *device, Output *output, RelumeError *error)
+DrawResult swapchain_present(Swapchain *swapchain, Device *device, Output *output, Damage damage, RelumeError *error)
 {
     const char *call = "vkQueuePresentKHR";
+    swapchain->damage = damage;
+    swapchain->has_current = false;
     output->ops->begin_present(output);
     DrawResult result = check(device, send(device, present, swapchain, call), call, error);
     output->ops->end_present(output, result == DRAW_DONE);

@@ -3,15 +3,25 @@
 
 #include "backend/vulkan/resources.h"
 
+/* An image, and the frame that it keeps from one use to the next. */
+typedef struct {
+    DeviceImage image;
+    Tiles held;
+} Slate;
+
+void slate_finish(Slate *slate, Device *device);
+
 /* Zeroed, it is empty; after a failed init it still needs finishing. */
 typedef struct {
     NativeSurface *native;
     VkExtent2D size;
     VkSurfaceKHR surface;
     VkSwapchainKHR handle;
-    VkSemaphore acquired; /* the frame's submit must wait for it */
-    DeviceImage *images;
+    VkSemaphore acquired;
+    Slate *slates;
     uint32_t count, current;
+    bool has_current; /* it stays acquired until a frame for it succeeds */
+    Damage damage;    /* of the present */
 } Swapchain;
 
 DrawResult swapchain_init(Swapchain *swapchain, Device *device, const Pipelines *pipelines, const Target *target,
@@ -20,7 +30,9 @@ DrawResult swapchain_init(Swapchain *swapchain, Device *device, const Pipelines 
 /* If the device is hung afterwards, it is not finished, and must stay where it is until it can be. */
 void swapchain_finish(Swapchain *swapchain, Device *device);
 
-DrawResult swapchain_acquire(Swapchain *swapchain, Device *device, DeviceImage **image, RelumeError *error);
+/* A submit must wait for `ready`, if it is set, whatever comes of the frame. */
+DrawResult swapchain_acquire(Swapchain *swapchain, Device *device, Slate **slate, VkSemaphore *ready,
+                             RelumeError *error);
 
 /* The frame must be finished, so that a compositor never waits for this device. */
-DrawResult swapchain_present(Swapchain *swapchain, Device *device, Output *output, RelumeError *error);
+DrawResult swapchain_present(Swapchain *swapchain, Device *device, Output *output, Damage damage, RelumeError *error);

@@ -6,20 +6,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define FRAMES_TO_REGROW 256
+
 typedef struct {
     Backend base;
     Device device;
     Pipelines pipelines;
     Cache cache;
     Painter painter;
+    List targets;
     List orphans; /* targets that could not be destroyed, because the device is hung */
 } VulkanBackend;
 
 typedef struct {
     Target base;
     Link link;
-    Swapchain swapchain; /* with an output */
-    DeviceImage image;   /* without */
+    VulkanBackend *vulkan;
+    Stash stash;
+    Swapchain swapchain; /* with an output, and then `slate` has only the tiles of the last frame */
+    Slate slate;
 } VulkanTarget;
 
 /* Ends each call: a loss outranks whatever else it ended with. */
@@ -39,9 +44,31 @@ static DrawResult conclude(VulkanBackend *vulkan, DrawResult result, RelumeError
     return result;
 }
 
+/* A layer is quicker to draw again than a texture is to load. */
 static bool make_room(Device *device)
 {
-    return cache_evict(&CONTAINER_OF(device, VulkanBackend, device)->cache);
+    VulkanBackend *vulkan = CONTAINER_OF(device, VulkanBackend, device);
+    LIST_EACH(link, &vulkan->targets)
+        if (!vulkan->cache.keeps_all && stash_evict(&CONTAINER_OF(link, VulkanTarget, link)->stash))
+            return true;
+    return cache_evict(&vulkan->cache);
+}
+
+static Sheet *create_sheet(Stash *stash, int32_t width, int32_t height)
+{
+    VulkanBackend *vulkan = CONTAINER_OF(stash, VulkanTarget, stash)->vulkan;
+    DeviceSheet *sheet = malloc(sizeof *sheet);
+    if (sheet && device_image_init(&sheet->image, &vulkan->device, &vulkan->pipelines,
+                                   &(ImageShape){width, height, PIXEL_FORMAT, LAYER_USAGE, VK_NULL_HANDLE}))
+        return &sheet->base;
+    free(sheet);
+    return NULL;
+}
+
+static void destroy_sheet(Stash *stash, Sheet *sheet)
+{
+    device_image_finish(&((DeviceSheet *)sheet)->image, &CONTAINER_OF(stash, VulkanTarget, stash)->vulkan->device);
+    free(sheet);
 }
 
 static void destroy(Backend *backend)
@@ -54,12 +81,11 @@ static void destroy(Backend *backend)
     free(vulkan);
 }
 
-static void destroy_target(Backend *backend, Target *base)
+static void free_target(VulkanBackend *vulkan, VulkanTarget *target)
 {
-    VulkanBackend *vulkan = (VulkanBackend *)backend;
-    VulkanTarget *target = (VulkanTarget *)base;
     if (!vulkan->device.hung) {
-        device_image_finish(&target->image, &vulkan->device);
+        stash_clear(&target->stash);
+        slate_finish(&target->slate, &vulkan->device);
         swapchain_finish(&target->swapchain, &vulkan->device);
     }
     if (vulkan->device.hung)
@@ -68,11 +94,17 @@ static void destroy_target(Backend *backend, Target *base)
         free(target);
 }
 
+static void destroy_target(Backend *backend, Target *target)
+{
+    list_remove(&((VulkanBackend *)backend)->targets, &((VulkanTarget *)target)->link);
+    free_target((VulkanBackend *)backend, (VulkanTarget *)target);
+}
+
 static bool wind_down(Backend *backend)
 {
     VulkanBackend *vulkan = (VulkanBackend *)backend;
     while (!device_is_hung(&vulkan->device) && vulkan->orphans.first)
-        destroy_target(backend, &CONTAINER_OF(list_shift(&vulkan->orphans), VulkanTarget, link)->base);
+        free_target(vulkan, CONTAINER_OF(list_shift(&vulkan->orphans), VulkanTarget, link));
     if (!vulkan->device.hung)
         cache_hand_over(&vulkan->cache);
     return !vulkan->device.hung;
@@ -86,16 +118,16 @@ static DrawResult create_target(Backend *backend, const Target *wanted, Target *
         (void)FAIL_MEMORY(error);
         return DRAW_FAILED;
     }
-    target->base = *wanted;
+    static const SheetOps sheets = {create_sheet, destroy_sheet};
+    *target = (VulkanTarget){*wanted, .vulkan = vulkan, .stash = {&sheets, backend_layer_budget(backend->budget)}};
+    list_append(&vulkan->targets, &target->link);
     cache_begin(&vulkan->cache, NULL);
     DrawResult result = DRAW_DONE;
     if (wanted->output)
         result = swapchain_init(&target->swapchain, &vulkan->device, &vulkan->pipelines, wanted, error);
     else
-        device_image_init(&target->image, &vulkan->device, &vulkan->pipelines,
-                          &(ImageShape){wanted->width, wanted->height, PIXEL_FORMAT,
-                                        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
-                                        VK_NULL_HANDLE});
+        device_image_init(&target->slate.image, &vulkan->device, &vulkan->pipelines,
+                          &(ImageShape){wanted->width, wanted->height, PIXEL_FORMAT, TARGET_USAGE, VK_NULL_HANDLE});
     result = conclude(vulkan, result, error);
     if (result == DRAW_DONE)
         *made = &target->base;
@@ -104,34 +136,55 @@ static DrawResult create_target(Backend *backend, const Target *wanted, Target *
     return result;
 }
 
-static DrawResult draw_prepared(VulkanBackend *vulkan, VulkanTarget *target, const Plan *plan, RelumeError *error)
+static DrawResult draw_on(VulkanBackend *vulkan, VulkanTarget *target, Slate *slate, VkSemaphore ready,
+                          const Plan *plan, RelumeError *error)
 {
-    Device *device = &vulkan->device;
-    Output *output = target->base.output;
-    DeviceImage *image = &target->image;
-    DrawResult result = output ? swapchain_acquire(&target->swapchain, device, &image, error) : DRAW_DONE;
-    if (result != DRAW_DONE)
-        return result;
-    painter_record(&vulkan->painter, plan, image);
-    if (output)
-        device_image_use(image, device, USE_PRESENT);
-    if (!device_flush(device, target->swapchain.acquired))
+    Painter *painter = &vulkan->painter;
+    cache_begin(&vulkan->cache, plan);
+    bool is_drawn = !schedule_build(&painter->schedule, plan, &slate->held, &target->stash, painter->crew, error) &&
+                    painter_prepare(painter);
+    if (is_drawn) {
+        painter_record(painter, &slate->image);
+        if (target->base.output)
+            device_image_use(&slate->image, &vulkan->device, USE_PRESENT);
+        tiles_copy(&slate->held, &painter->schedule.tiles);
+    }
+    if ((is_drawn || ready) && !device_flush(&vulkan->device, ready))
         return DRAW_LOST;
-    return output ? swapchain_present(&target->swapchain, device, output, error) : DRAW_DONE;
+    if (!vulkan->device.lost)
+        stash_end_frame(&target->stash, is_drawn);
+    return is_drawn ? DRAW_DONE : DRAW_FAILED;
 }
 
 static DrawResult try_draw(VulkanBackend *vulkan, VulkanTarget *target, const Plan *plan, RelumeError *error)
 {
-    bool is_prepared = painter_prepare(&vulkan->painter, plan);
-    return conclude(vulkan, is_prepared ? draw_prepared(vulkan, target, plan, error) : DRAW_FULL, error);
+    Output *output = target->base.output;
+    Slate *slate = &target->slate;
+    VkSemaphore ready = VK_NULL_HANDLE;
+    DrawResult result = vulkan->device.lost ? DRAW_LOST : DRAW_DONE;
+    if (output && result == DRAW_DONE)
+        result = swapchain_acquire(&target->swapchain, &vulkan->device, &slate, &ready, error);
+    if (result == DRAW_DONE)
+        result = draw_on(vulkan, target, slate, ready, plan, error);
+    if (output && result == DRAW_DONE) {
+        Damage damage = tiles_compare(&target->slate.held, &slate->held);
+        tiles_copy(&target->slate.held, &slate->held);
+        result = swapchain_present(&target->swapchain, &vulkan->device, output, damage, error);
+    }
+    return conclude(vulkan, result, error);
 }
 
+/* What is cached may be all that keeps a frame from fitting. The room for it then grows back slowly. */
 static DrawResult draw(Backend *backend, Target *target, const Plan *plan, RelumeError *error)
 {
     VulkanBackend *vulkan = (VulkanBackend *)backend;
+    Stash *stash = &((VulkanTarget *)target)->stash;
+    uint64_t most = backend_layer_budget(backend->budget);
+    stash->budget = MIN(stash->budget + most / FRAMES_TO_REGROW, most);
     DrawResult result = try_draw(vulkan, (VulkanTarget *)target, plan, error);
     if (result == DRAW_FULL) {
         painter_shed(&vulkan->painter);
+        stash->budget = 0;
         result = try_draw(vulkan, (VulkanTarget *)target, plan, error);
     }
     if (result != DRAW_LOST)
@@ -144,7 +197,7 @@ static DrawResult read_target(Backend *backend, Target *target, const Bitmap *in
     VulkanBackend *vulkan = (VulkanBackend *)backend;
     cache_begin(&vulkan->cache, NULL);
     if (staging_reserve(&vulkan->cache.staging, &vulkan->device))
-        transfer_download(&vulkan->cache.staging, &vulkan->device, &((VulkanTarget *)target)->image, 0, 0, into);
+        transfer_download(&vulkan->cache.staging, &vulkan->device, &((VulkanTarget *)target)->slate.image, 0, 0, into);
     return conclude(vulkan, DRAW_DONE, error);
 }
 
@@ -162,7 +215,7 @@ static bool may_fit(Backend *backend, const Plan *plan)
 {
     const VulkanBackend *vulkan = (VulkanBackend *)backend;
     uint64_t images = cache_weigh(&vulkan->cache, plan);
-    return (uint32_t)MAX(plan->width, plan->height) <= vulkan->device.gpu->properties.limits.maxImageDimension2D &&
+    return (uint32_t)MAX(plan->area.x1, plan->area.y1) <= vulkan->device.gpu->properties.limits.maxImageDimension2D &&
            images <= backend->budget && plan->items.count * sizeof(Item) <= backend->budget - images;
 }
 
@@ -219,7 +272,7 @@ static uint64_t default_budget(const Gpu *gpu)
     return largest / 2;
 }
 
-Backend *vulkan_backend_create(Gpu *gpu, uint64_t budget, RelumeError *error)
+Backend *vulkan_backend_create(Gpu *gpu, Crew crew, uint64_t budget, RelumeError *error)
 {
     static const BackendOps ops = {destroy, create_target, destroy_target, draw, read_target};
     static const DeviceOps cache = {probe, wind_down, may_fit, holds, admit, rescue, forget, trim, allocated};
@@ -235,7 +288,7 @@ Backend *vulkan_backend_create(Gpu *gpu, uint64_t budget, RelumeError *error)
                              .samples_blocks = gpu->samples_blocks};
     snprintf(vulkan->base.device, sizeof vulkan->base.device, "%s", gpu->properties.deviceName);
     vulkan->cache = (Cache){.device = &vulkan->device, .pipelines = &vulkan->pipelines};
-    vulkan->painter.cache = &vulkan->cache;
+    vulkan->painter = (Painter){.cache = &vulkan->cache, .crew = crew};
     if (device_init(&vulkan->device, gpu) && pipelines_init(&vulkan->pipelines, &vulkan->device)) {
         vulkan->device.budget = vulkan->base.budget;
         vulkan->device.make_room = make_room;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "base/pool.h"
 
 /* An instance and the GPU chosen from it. Its executors, one for each life of the device, keep it open. */
 typedef struct Gpu Gpu;
@@ -13,4 +14,4 @@ void gpu_close(Gpu *gpu);
 bool gpu_is_software(const Gpu *gpu);
 
 /* A budget of 0 is half of the memory that the GPU has. */
-Backend *vulkan_backend_create(Gpu *gpu, uint64_t budget, RelumeError *error);
+Backend *vulkan_backend_create(Gpu *gpu, Crew crew, uint64_t budget, RelumeError *error);

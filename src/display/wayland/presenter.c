@@ -83,20 +83,27 @@ void presenter_request_frame(Presenter *presenter)
     wl_surface_commit(surface);
 }
 
-/* Commits a buffer to the toplevel, stretched to `size`, and takes away the plane that was over it. */
-static void commit_toplevel(Presenter *presenter, ShmBuffer *buffer, RelumeSize size)
+/* Commits a buffer to the toplevel, stretched to `size`, and takes away the plane that was over it. NULL damages all.
+ */
+static void commit_toplevel(Presenter *presenter, ShmBuffer *buffer, RelumeSize size, const Damage *damage)
 {
     if (presenter->viewport)
         wp_viewport_set_destination(presenter->viewport, size.width, size.height);
     wl_surface_attach(presenter->surface, buffer->handle, 0, 0);
-    wl_surface_damage(presenter->surface, 0, 0, INT32_MAX, INT32_MAX);
+    if (!damage)
+        wl_surface_damage(presenter->surface, 0, 0, INT32_MAX, INT32_MAX);
+    for (int i = 0; damage && i < damage->count; i++) {
+        PixelRect rect = damage->rects[i];
+        wl_surface_damage(presenter->surface, rect.x0, rect.y0, pixel_rect_width(rect), pixel_rect_height(rect));
+    }
     wl_surface_commit(presenter->surface);
     buffer->busy = true;
     presenter->mapped = true;
     plane_finish(&presenter->shown);
 }
 
-static RelumeStatus lock_pixels(Output *output, int32_t width, int32_t height, Bitmap *bitmap, RelumeError *error)
+static RelumeStatus lock_pixels(Output *output, int32_t width, int32_t height, Bitmap *bitmap, Tiles **held,
+                                RelumeError *error)
 {
     Presenter *presenter = (Presenter *)output;
     ShmBuffer *chosen = NULL;
@@ -112,16 +119,17 @@ static RelumeStatus lock_pixels(Output *output, int32_t width, int32_t height, B
     if (chosen && !chosen->handle)
         status = shm_buffer_init(chosen, presenter->connection->shm, width, height, error);
     presenter->locked = chosen;
+    *held = chosen ? &chosen->tiles : NULL;
     *bitmap = chosen ? chosen->bitmap : (Bitmap){0};
     return status;
 }
 
-static void show_pixels(Output *output)
+static void show_pixels(Output *output, const Damage *damage)
 {
     Presenter *presenter = (Presenter *)output;
     const Bitmap *bitmap = &presenter->locked->bitmap;
     wait_for_frame(presenter, presenter->surface);
-    commit_toplevel(presenter, presenter->locked, (RelumeSize){bitmap->width, bitmap->height, 1});
+    commit_toplevel(presenter, presenter->locked, (RelumeSize){bitmap->width, bitmap->height, 1}, damage);
     plane_finish(&presenter->next);
     shm_buffer_finish(&presenter->backdrops[0]);
     shm_buffer_finish(&presenter->backdrops[1]);
@@ -167,7 +175,7 @@ static void end_present(Output *output, bool presented)
     } else if (presenter->next.surface) {
         /* A new subsurface is synchronised, so its first frame appears together with this commit. */
         presenter->shown_backdrop = !presenter->shown_backdrop;
-        commit_toplevel(presenter, &presenter->backdrops[presenter->shown_backdrop], presenter->next_size);
+        commit_toplevel(presenter, &presenter->backdrops[presenter->shown_backdrop], presenter->next_size, NULL);
         presenter->shown = presenter->next;
         presenter->next = (Plane){0};
         wl_subsurface_set_desync(presenter->shown.subsurface);

@@ -56,5 +56,6 @@ void shm_buffer_finish(ShmBuffer *buffer)
         wl_buffer_destroy(buffer->handle);
     if (buffer->bitmap.pixels)
         munmap(buffer->bitmap.pixels, size_of(&buffer->bitmap));
+    tiles_finish(&buffer->tiles);
     *buffer = (ShmBuffer){0};
 }

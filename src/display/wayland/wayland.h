@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     struct wl_buffer *handle;
     Bitmap bitmap;
+    Tiles tiles;
     bool busy; /* the compositor may read it */
 } ShmBuffer;
 

@@ -1,10 +1,10 @@
-// What both shaders know about an item. plan/plan.h defines it.
+// What all the shaders know about an item. plan/item.h defines it.
 
-const uint ITEM_FILL = 0, ITEM_BOX = 1, ITEM_MASK = 2, ITEM_BLIT = 3, ITEM_NEAREST = 4, ITEM_LINEAR = 5,
-           ITEM_GROUP_BEGIN = 6, ITEM_GROUP_END = 7;
+const uint ITEM_FILL = 0, ITEM_BOX = 1, ITEM_BLIT = 2, ITEM_NEAREST = 3, ITEM_LINEAR = 4, ITEM_PATTERN = 5,
+           ITEM_AXIAL = 6, ITEM_RADIAL = 7, ITEM_CONIC = 8, ITEM_RECOLOR_LINEAR = 11, ITEM_GROUP_END = 13;
 const uint KIND_BITS = 15;
-const uint STRAIGHT_TEXELS = 16; // the blocks' colour is not premultiplied
-const uint ALPHA_BLOCKS = 32;    // they are BC3, not BC1
+const uint STRAIGHT_TEXELS = 1 << 11; // the blocks' colour is not premultiplied
+const uint ALPHA_BLOCKS = 2 << 11;    // they are BC3, not BC1
 
 layout(push_constant) uniform Pass {
     vec2 origin;       // of the framebuffer, in device pixels
@@ -15,6 +15,16 @@ layout(location = 0) flat VARYING vec4 bounds;
 layout(location = 1) flat VARYING ivec4 texels; // the corner, and the last texel from there
 layout(location = 2) flat VARYING vec4 start;   // u and v, then pixels per unit of each
 layout(location = 3) flat VARYING vec4 steps;
-layout(location = 4) flat VARYING vec4 edges;
+layout(location = 4) flat VARYING vec4 edges;   // or the parameters
 layout(location = 5) flat VARYING vec4 color;   // from 0 to 255
 layout(location = 6) flat VARYING uint mode;
+
+#ifdef SHAPES
+layout(location = 7) flat VARYING ivec3 strip;    // its corner and its width
+layout(location = 8) flat VARYING uvec2 coverage; // where its alphas start, and those of its gap
+
+// The frame's items, and after them the alphas.
+layout(set = 2, binding = 0) readonly buffer Frame {
+    uint words[];
+};
+#endif

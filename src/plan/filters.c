@@ -1,0 +1,327 @@
+/*
+ * Turns filters into layers. Each step takes the last items of the plan, moves them to a layer, and leaves items that
+ * draw its own result in their place. A wide blur is a narrow one of a smaller image, so its cost does not grow.
+ */
+#include "plan/planner.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+
+#include <string.h>
+
+#define MAX_LAYER_WORK ((uint64_t)1 << 30)
+
+/* What keeping an item in a layer counts for, in pixels. */
+#define ITEM_WORK 64
+
+/* A blur below this changes no 8-bit value. */
+#define LEAST_DEVIATION 0.2
+
+/* The last items of the plan. */
+typedef struct {
+    Planner *planner;
+    size_t begin;
+    PixelRect bounds;
+    bool is_backdrop; /* it has no transparent outside: its edges go on */
+} Tail;
+
+/* A layer, and where its texels lie. */
+typedef struct {
+    uint32_t layer;
+    int width, height;
+    double x, y;
+    int texel_width, texel_height;
+} Sprite;
+
+/* A blur along one axis. */
+typedef struct {
+    int texel, radius; /* the blur is made on texels of that many pixels, and reaches that many of them */
+    float deviation;
+} Axis;
+
+static Axis axis_of(double sigma)
+{
+    if (!(sigma >= LEAST_DEVIATION))
+        return (Axis){1, 0, 0};
+    Axis axis = {1, 0, 0};
+    for (sigma = MIN(sigma, MAX_BLUR); sigma > MAX_DEVIATION; sigma /= 2)
+        axis.texel *= 2;
+    /* Shrinking and enlarging blur it by half a texel. */
+    axis.deviation = (float)(axis.texel > 1 ? sqrt(sigma * sigma - 0.25) : sigma);
+    axis.radius = (int)ceilf(3 * axis.deviation);
+    return axis;
+}
+
+static void axes_of(const Matrix *m, const FilterStep *step, Axis axes[2])
+{
+    axes[0] = axis_of(step->sigma * hypot(m->a, m->c));
+    axes[1] = axis_of(step->sigma * hypot(m->b, m->d));
+}
+
+static Point offset_of(const Matrix *m, const FilterStep *step)
+{
+    Point offset = {m->a * step->dx + m->c * step->dy, m->b * step->dx + m->d * step->dy};
+    return step->kind == FILTER_DROP_SHADOW
+               ? (Point){CLAMP(offset.x, -FAR / 2, FAR / 2), CLAMP(offset.y, -FAR / 2, FAR / 2)}
+               : (Point){0};
+}
+
+PixelRect filter_reach(const Planner *planner, const StepsOp *filter)
+{
+    const Matrix *m = &planner->state.matrix;
+    Area area = clip_of_pixels(planner->state.clip.outer).area;
+    if (pixel_rect_is_empty(planner->state.clip.outer))
+        return (PixelRect){0};
+    for (const FilterStep *step = filter->steps; step < filter->steps + filter->count; step++) {
+        Axis axes[2];
+        axes_of(m, step, axes);
+        Point offset = offset_of(m, step);
+        double across = (axes[0].radius + 2) * axes[0].texel - 2, down = (axes[1].radius + 2) * axes[1].texel - 2;
+        area = (Area){area.x0 - across - MAX(offset.x, 0), area.y0 - down - MAX(offset.y, 0),
+                      area.x1 + across - MIN(offset.x, 0), area.y1 + down - MIN(offset.y, 0)};
+    }
+    return cut_area(&area, &(Area){-MAX_OVERHANG, -MAX_OVERHANG, planner->frame.width + MAX_OVERHANG,
+                                   planner->frame.height + MAX_OVERHANG});
+}
+
+static bool add_work(Planner *planner, uint64_t work)
+{
+    if ((planner->layer_work += work) > MAX_LAYER_WORK && !planner->error.code)
+        error_set(&planner->error, RELUME_ERR_LIMIT,
+                  "the scene's filters and shadows cover more than the limit of a thousand million pixels");
+    return !planner->error.code;
+}
+
+/* A layer that is the same as an earlier one is that one. After a failure it gives any index. */
+static uint32_t add_layer(Planner *planner, const Item *items, size_t count, PixelRect area)
+{
+    Plan *plan = planner->plan;
+    uint64_t key = (uint64_t)pixel_rect_width(area) << 16 | (uint64_t)pixel_rect_height(area);
+    for (size_t i = 0; i < count && !planner->error.code; i++)
+        key = hash_mix(key, plan_hash_place(plan_hash_item(plan, &items[i]), &items[i], area));
+    MapEntry *entry = map_find(&plan->layer_indices, key = hash_key(key));
+    if (entry)
+        return (uint32_t)entry->index;
+    /* The least that a layer counts for keeps their number within an item's field. */
+    uint64_t pixels = MAX((uint64_t)pixel_rect_area(area), MAX_LAYER_WORK >> (ITEM_IMAGE_BITS - 1));
+    size_t first = plan->layer_items.count;
+    if (!add_work(planner, pixels + count * ITEM_WORK))
+        return 0;
+    if (!ARRAY_RESERVE(&plan->layers, plan->layers.count + 1) ||
+        !ARRAY_RESERVE(&plan->layer_items, first + count + 1) || !(entry = map_insert(&plan->layer_indices, key)))
+        return planner_require_memory(planner, false);
+    if (count)
+        memcpy(plan->layer_items.items + first, items, count * sizeof *items);
+    plan->layer_items.count += count;
+    entry->index = plan->layers.count++;
+    plan->layers.items[entry->index] = (Layer){area, first, count, key, false};
+    return (uint32_t)entry->index;
+}
+
+/* Empties the tail into a layer of that area. */
+static Sprite take_tail(Tail *tail, PixelRect area)
+{
+    Plan *plan = tail->planner->plan;
+    size_t count = plan->items.count - tail->begin;
+    const Item *items = count ? plan->items.items + tail->begin : NULL;
+    Sprite sprite = {0, pixel_rect_width(area), pixel_rect_height(area), area.x0, area.y0, 1, 1};
+    bool is_layer = count == 1 && items->kind == ITEM_BLIT && items->from_layer && items->color == PIXEL_WHITE &&
+                    items->blend == RELUME_SOURCE_OVER && memcmp(&items->bounds, &area, sizeof area) == 0 &&
+                    pixel_rect_area(items->texels) == pixel_rect_area(area);
+    sprite.layer = is_layer ? items->image : add_layer(tail->planner, items, count, area);
+    plan->items.count = tail->begin;
+    tail->bounds = (PixelRect){0};
+    return sprite;
+}
+
+/* Makes the sprite the result of one item that samples it, and that fills a layer of this size. */
+static void transform_sprite(Planner *planner, Sprite *sprite, Item item, int width, int height)
+{
+    item.bounds = pixel_rect(0, 0, width, height);
+    item.texels = pixel_rect(0, 0, sprite->width, sprite->height);
+    item.color = PIXEL_WHITE;
+    item.from_layer = true;
+    item.image = sprite->layer;
+    sprite->layer = add_layer(planner, &item, 1, item.bounds);
+    sprite->width = width;
+    sprite->height = height;
+}
+
+static const Area everywhere = {-FAR, -FAR, FAR, FAR};
+
+/* Halves it along the axes that need it. The last halving adds the margin that the blur spreads into. */
+static void shrink(Planner *planner, Sprite *sprite, const Axis axes[2], bool adds_margin)
+{
+    while (sprite->texel_width < axes[0].texel || sprite->texel_height < axes[1].texel) {
+        int across = sprite->texel_width < axes[0].texel ? 2 : 1, down = sprite->texel_height < axes[1].texel ? 2 : 1;
+        sprite->texel_width *= across;
+        sprite->texel_height *= down;
+        bool is_last = adds_margin && sprite->texel_width == axes[0].texel && sprite->texel_height == axes[1].texel;
+        int left = is_last ? axes[0].radius + 1 : 0, top = is_last ? axes[1].radius + 1 : 0;
+        Item item = {.kind = ITEM_LINEAR};
+        set_mapping(&item, &(Matrix){across, 0, 0, down, (0.5 - left) * across, (0.5 - top) * down},
+                    is_last ? &(Area){0, 0, sprite->width, sprite->height} : &everywhere);
+        transform_sprite(planner, sprite, item, (sprite->width + across - 1) / across + 2 * left,
+                         (sprite->height + down - 1) / down + 2 * top);
+        sprite->x -= left * sprite->texel_width;
+        sprite->y -= top * sprite->texel_height;
+    }
+}
+
+/* The area that a blur needs of the tail: whole texels, with a transparent margin unless shrinking adds it. */
+static PixelRect blur_area(const Tail *tail, const Axis axes[2])
+{
+    PixelRect at = tail->bounds;
+    if (tail->is_backdrop)
+        return at;
+    if (axes[0].texel * axes[1].texel == 1)
+        return pixel_rect(at.x0 - axes[0].radius - 1, at.y0 - axes[1].radius - 1, at.x1 + axes[0].radius + 1,
+                          at.y1 + axes[1].radius + 1);
+    return pixel_rect(at.x0, at.y0, at.x0 + ROUND_UP(pixel_rect_width(at), axes[0].texel),
+                      at.y0 + ROUND_UP(pixel_rect_height(at), axes[1].texel));
+}
+
+static Sprite blur(const Tail *tail, Sprite sprite, const Axis axes[2], bool whitens)
+{
+    Planner *planner = tail->planner;
+    shrink(planner, &sprite, axes, !tail->is_backdrop);
+    if (axes[0].radius || whitens)
+        transform_sprite(planner, &sprite, (Item){.kind = ITEM_BLUR, .du_dx = axes[0].deviation, .p0 = whitens},
+                         sprite.width, sprite.height);
+    if (axes[1].radius)
+        transform_sprite(planner, &sprite, (Item){.kind = ITEM_BLUR, .dv_dy = axes[1].deviation}, sprite.width,
+                         sprite.height);
+    return sprite;
+}
+
+/* Adds it to the tail, under the planner's clip. */
+static void draw_sprite(Tail *tail, Sprite sprite, Pixel tint, RelumeBlend blend)
+{
+    Planner *planner = tail->planner;
+    Area area = {sprite.x, sprite.y, sprite.x + sprite.width * sprite.texel_width,
+                 sprite.y + sprite.height * sprite.texel_height};
+    PixelRect bounds = cut_area(&area, &planner->state.clip.area);
+    if (pixel_rect_is_empty(bounds) || !tint || planner->error.code)
+        return;
+    Item item = item_blit(bounds, round_down(sprite.x), round_down(sprite.y), sprite.width, sprite.height, tint);
+    if (sprite.texel_width * sprite.texel_height > 1 || !is_whole(sprite.x) || !is_whole(sprite.y)) {
+        Matrix inverse =
+            invert_at(&(Matrix){sprite.texel_width, 0, 0, sprite.texel_height, sprite.x, sprite.y}, bounds);
+        item.kind = ITEM_LINEAR;
+        set_mapping(&item, &inverse, &everywhere);
+    }
+    item.from_layer = true;
+    item.image = sprite.layer;
+    item.blend = blend;
+    planner_draw(planner, &item);
+    tail->bounds = pixel_rect_union(tail->bounds, bounds);
+}
+
+static void apply_step(Tail *tail, const FilterStep *step)
+{
+    Planner *planner = tail->planner;
+    bool is_shadow = step->kind == FILTER_SHADOW || step->kind == FILTER_DROP_SHADOW;
+    if (pixel_rect_is_empty(tail->bounds))
+        return;
+    if (step->kind == FILTER_BLUR || is_shadow) {
+        Axis axes[2];
+        axes_of(&planner->state.matrix, step, axes);
+        Point offset = offset_of(&planner->state.matrix, step);
+        Sprite source = take_tail(tail, blur_area(tail, axes)), blurred = blur(tail, source, axes, is_shadow);
+        blurred.x += offset.x;
+        blurred.y += offset.y;
+        draw_sprite(tail, blurred, is_shadow ? pixel_from_color(step->color) : PIXEL_WHITE, RELUME_SOURCE_OVER);
+        if (step->kind == FILTER_DROP_SHADOW)
+            draw_sprite(tail, source, PIXEL_WHITE, RELUME_SOURCE_OVER);
+        return;
+    }
+    Sprite sprite = take_tail(tail, tail->bounds);
+    if (step->kind != FILTER_OPACITY) {
+        Item item = {.kind = step->kind == FILTER_COLOR ? ITEM_RECOLOR : ITEM_RECOLOR_LINEAR, .offset = step->offset};
+        memcpy(item.matrix, step->matrix, sizeof item.matrix);
+        transform_sprite(planner, &sprite, item, sprite.width, sprite.height);
+    }
+    uint32_t alpha = step->kind == FILTER_OPACITY ? step->color & 0xff : 255;
+    draw_sprite(tail, sprite, pixel_scale(PIXEL_WHITE, alpha), RELUME_SOURCE_OVER);
+}
+
+/* What these steps draw is not yet part of the open group, and is cut only to `reach`. */
+static void apply_steps(Tail *tail, const FilterStep *steps, size_t count, PixelRect reach)
+{
+    Planner *planner = tail->planner;
+    Clip clip = planner->state.clip;
+    Drawn drawn = planner->drawn;
+    planner->state.clip = clip_of_pixels(reach);
+    for (size_t i = 0; i < count; i++)
+        apply_step(tail, &steps[i]);
+    planner->state.clip = clip;
+    planner->drawn = drawn;
+}
+
+static void mark_results(const Tail *tail)
+{
+    Plan *plan = tail->planner->plan;
+    for (size_t i = tail->begin; i < plan->items.count && !tail->planner->error.code; i++)
+        if (plan->items.items[i].from_layer)
+            plan->layers.items[plan->items.items[i].image].is_result = true;
+}
+
+void filter_items(Planner *planner, const StepsOp *filter, size_t begin, PixelRect drawn)
+{
+    Tail tail = {planner, begin, drawn, false};
+    apply_steps(&tail, filter->steps, filter->count - 1, filter_reach(planner, filter));
+    apply_step(&tail, &filter->steps[filter->count - 1]);
+    mark_results(&tail);
+}
+
+/* The items that lie below all others, where the enclosing group is the frame. */
+static void append_ground(Planner *planner, PixelRect area)
+{
+    const Plan *plan = planner->plan;
+    Content *target = plan->keeps_target ? planner->frame.target : NULL;
+    Item item = {.bounds = area, .color = target ? target->color : plan->background};
+    uint32_t image;
+    if (target && !content_is_color(target) && planner_find_image(planner, target, 0, &image)) {
+        item = item_blit(area, 0, 0, target->width, target->height, PIXEL_WHITE);
+        item.image = image;
+    }
+    if (item.color)
+        planner_append(planner, &item);
+}
+
+/*
+ * A backdrop is drawn once more, from a copy of its items. So no executor reads across bands or the edge of the damage,
+ * and the hash of the layer covers all that it depends on.
+ */
+static Tail copy_backdrop(Planner *planner, PixelRect reach)
+{
+    Plan *plan = planner->plan;
+    const Scope *group = NULL;
+    for (size_t i = planner->scopes.count; !group && i-- > 0;)
+        group = planner->scopes.items[i].kind >= SCOPE_GROUP ? &planner->scopes.items[i] : NULL;
+    Tail tail = {planner, plan->items.count, pixel_rect_intersection(reach, group ? group->extent : plan->area), true};
+    if (!group)
+        append_ground(planner, tail.bounds);
+    size_t first = group ? group->begin : 0;
+    /* Groups that are still open have no bounds yet, so they are left out and their content is drawn in place. */
+    for (size_t i = add_work(planner, tail.begin - first) ? first : tail.begin; i < tail.begin; i++) {
+        Item item = plan->items.items[i];
+        if (!pixel_rect_is_empty(item.bounds) && pixel_rect_overlaps(item.bounds, tail.bounds))
+            planner_append(planner, &item);
+    }
+    return tail;
+}
+
+void filter_backdrop(Planner *planner, const StepsOp *filter)
+{
+    const Clip *clip = &planner->state.clip;
+    if (!filter->count || pixel_rect_is_empty(clip->outer))
+        return;
+    Tail tail = copy_backdrop(planner, filter_reach(planner, filter));
+    apply_steps(&tail, filter->steps, filter->count, tail.bounds);
+    Sprite result = take_tail(&tail, clip->outer);
+    planner_draw(planner, &(Item){.bounds = clip->outer, .color = PIXEL_WHITE, .blend = RELUME_DESTINATION_OUT});
+    draw_sprite(&tail, result, PIXEL_WHITE, clip_is_whole(clip) ? RELUME_SOURCE_OVER : RELUME_LIGHTER);
+    planner->drawn.reads_below = true;
+    mark_results(&tail);
+}

@@ -1,0 +1,84 @@
+/* Flattens and strokes the shapes that a frame needs, on all its threads. */
+#include "plan/schedule.h"
+
+#include "base/error.h"
+#include "base/thread.h"
+#include "picture/shapes.h"
+
+#define SHAPES_PER_STEP 8
+
+/* Waking a worker takes about as long as flattening this many points. */
+#define POINTS_PER_THREAD 500
+
+typedef struct {
+    Schedule *schedule;
+    const atomic_bool *interrupted;
+} Flattening;
+
+static RelumeStatus flatten(const Shape *shape, Workbench *bench)
+{
+    Stroke stroke = shape->stroke ? *shape->stroke : (Stroke){0};
+    stroke.dashes = shape->stroke ? stored_dashes(shape->stroke) : NULL;
+    RelumeStatus status = shape->stroke
+                              ? polygons_stroke(&bench->polygons, shape->path, &stroke, &shape->matrix, shape->clip)
+                              : polygons_fill(&bench->polygons, shape->path, &shape->matrix, shape->clip);
+    return status || edges_add(&bench->edges, &bench->polygons, shape->clip) ? status : RELUME_ERR_OUT_OF_MEMORY;
+}
+
+static void flatten_some(void *context, int index, int seat)
+{
+    const Flattening *flattening = context;
+    Schedule *schedule = flattening->schedule;
+    Workbench *bench = &schedule->benches.items[seat];
+    size_t first = (size_t)index * SHAPES_PER_STEP, end = MIN(first + SHAPES_PER_STEP, schedule->shapes.count);
+    for (size_t i = first; i < end && !*flattening->interrupted; i++) {
+        ShapeState *state = &schedule->shapes.items[i];
+        if (!state->is_needed)
+            continue;
+        state->seat = seat;
+        state->first_run = bench->edges.runs.count;
+        state->status = flatten(&schedule->plan->shapes.items[i], bench);
+        state->run_count = bench->edges.runs.count - state->first_run;
+    }
+}
+
+RelumeStatus schedule_flatten(Schedule *schedule, Crew crew, RelumeError *error)
+{
+    size_t points = 0, count = schedule->shapes.count;
+    for (size_t i = 0; i < count; i++)
+        points += schedule->shapes.items[i].is_needed ? schedule->plan->shapes.items[i].path.point_count : 0;
+    if (!points)
+        return RELUME_OK;
+    size_t threads = MIN(points / POINTS_PER_THREAD + 1, (size_t)crew.threads);
+    if (!ARRAY_RESERVE(&schedule->benches, threads))
+        return FAIL_MEMORY(error);
+    while (schedule->benches.count < threads)
+        schedule->benches.items[schedule->benches.count++] = (Workbench){0};
+    for (size_t i = 0; i < threads; i++)
+        schedule->benches.items[i].edges.points.count = schedule->benches.items[i].edges.runs.count = 0;
+    Flattening flattening = {schedule, thread_interruption()};
+    pool_for(crew.pool, (int)((count + SHAPES_PER_STEP - 1) / SHAPES_PER_STEP), (int)threads, flatten_some,
+             &flattening);
+    for (size_t i = 0; i < count; i++) {
+        if (schedule->shapes.items[i].status == RELUME_ERR_LIMIT)
+            return FAIL(error, RELUME_ERR_LIMIT,
+                        "a path has so many curves or dashes in view that it takes more than %zu points",
+                        MAX_POLYGON_POINTS);
+        if (schedule->shapes.items[i].status)
+            return FAIL_MEMORY(error);
+    }
+    return *flattening.interrupted ? FAIL_INTERRUPTED(error) : RELUME_OK;
+}
+
+const Shape *schedule_rasterise(const Schedule *schedule, const Item *item, PixelRect part, Strips *strips)
+{
+    const Shape *shape = &schedule->plan->shapes.items[item->shape];
+    const ShapeState *state = &schedule->shapes.items[item->shape];
+    const Edges *edges = &schedule->benches.items[state->seat].edges;
+    EdgeList list = {edges->points.items, state->run_count ? edges->runs.items + state->first_run : NULL,
+                     state->run_count};
+    return strips_make(strips, list, shape->rule, pixel_rect_width(shape->bounds), part.y0 - shape->bounds.y0,
+                       part.y1 - shape->bounds.y0)
+               ? shape
+               : NULL;
+}

@@ -1,0 +1,133 @@
+/* Turns fills, strokes and glyphs into items. A shape is flattened later, and only if it has to be drawn. */
+#include "plan/planner.h"
+
+#include "base/hash.h"
+
+/* A glyph has a mask for each quarter of a pixel, up to this many pixels a side. */
+#define GLYPH_PHASES 4
+#define MAX_MASK_SIDE 160
+
+/* Rounds off what moving by whole pixels has done to the last bits of a place, so that its hash stays. */
+static double settle(double place)
+{
+    const double step = 0x3p32;
+    return fabs(place) < FAR ? (place + step) - step : place;
+}
+
+static uint64_t hash_stroke(uint64_t hash, const Stroke *stroke)
+{
+    const Matrix *pen = &stroke->pen;
+    const double numbers[] = {
+        stroke->width, stroke->cap, stroke->join, stroke->miter_limit, stroke->dash_offset, pen->a,
+        pen->b,        pen->c,      pen->d};
+    return hash_bytes(hash_bytes(hash, numbers, sizeof numbers), stored_dashes(stroke),
+                      stroke->dash_count * sizeof(double));
+}
+
+bool shape_add(Planner *planner, Shape shape, const Matrix *matrix, Area bounds, const Area *clip, uint32_t *index)
+{
+    Area area = matrix_apply_area(matrix, bounds);
+    /* Bounds that have overflowed say nothing. */
+    if (isnan(area.x0 + area.y0) || isnan(area.x1 + area.y1))
+        area = *clip;
+    PixelRect pixels = shape.bounds = cut_area(&area, clip);
+    if (pixel_rect_is_empty(pixels) || !shape.path.verb_count || !matrix_is_finite(matrix) ||
+        !planner_require_memory(planner, ARRAY_RESERVE(&planner->plan->shapes, planner->plan->shapes.count + 1)))
+        return false;
+    shape.matrix = *matrix;
+    shape.matrix.e = settle(matrix->e - pixels.x0);
+    shape.matrix.f = settle(matrix->f - pixels.y0);
+    shape.clip = (Area){settle(MAX(clip->x0, pixels.x0) - pixels.x0), settle(MAX(clip->y0, pixels.y0) - pixels.y0),
+                        settle(MIN(clip->x1, pixels.x1) - pixels.x0), settle(MIN(clip->y1, pixels.y1) - pixels.y0)};
+    uint64_t hash = hash_bytes(hash_bytes(shape.rule, &shape.matrix, sizeof(Matrix)), &shape.clip, sizeof(Area));
+    hash = hash_mix(hash, hash_bytes(0, shape.path.points, shape.path.point_count * sizeof(Point)));
+    hash = hash_mix(hash, hash_bytes(0, shape.path.verbs, shape.path.verb_count));
+    shape.hash = shape.stroke ? hash_stroke(hash, shape.stroke) : hash;
+    *index = (uint32_t)planner->plan->shapes.count++;
+    planner->plan->shapes.items[*index] = shape;
+    return true;
+}
+
+static bool make_item(Planner *planner, Shape shape, const Matrix *matrix, Area bounds, Item *item)
+{
+    if (!item->color || !shape_add(planner, shape, matrix, bounds, &planner->state.clip.area, &item->shape))
+        return false;
+    item->is_shaped = true;
+    item->bounds = planner->plan->shapes.items[item->shape].bounds;
+    return true;
+}
+
+void shape_draw(Planner *planner, const ShapeOp *op, const Slots *slots)
+{
+    ShapeParts parts = shape_parts(op);
+    Item item = {.color = pixel_from_color(parts.paint ? op->color | 0xffffff00 : op->color)};
+    Shape shape = {.path = parts.path, .stroke = parts.stroke, .rule = op->rule};
+    if (make_item(planner, shape, &planner->state.matrix, op->bounds, &item) &&
+        (!parts.paint || paint_item(planner, parts.paint, slots, &item)))
+        planner_draw(planner, &item);
+}
+
+/* One run of glyphs. Its matrix has no offset. */
+typedef struct {
+    Matrix matrix;
+    uint64_t hash;
+    Pixel color;
+    bool is_level; /* its baseline runs along a row, and goes on the nearest edge of one */
+} Run;
+
+/* `origin` is within FAR of 0. */
+static void draw_mask(Planner *planner, const Run *run, const Outline *outline, Point origin, Area around)
+{
+    const int far = (int)FAR * GLYPH_PHASES;
+    int across = (int)(origin.x * GLYPH_PHASES + far + 0.5);
+    int down = run->is_level ? (int)(origin.y + FAR + 0.5) * GLYPH_PHASES : (int)(origin.y * GLYPH_PHASES + far + 0.5);
+    int phase_x = across % GLYPH_PHASES, phase_y = down % GLYPH_PHASES;
+    uint64_t key = hash_key(
+        hash_mix(run->hash, (outline->id * GLYPH_PHASES + (uint64_t)phase_x) * GLYPH_PHASES + (uint64_t)phase_y));
+    Stocked *mask = stock_find(&planner->plan->stock, key);
+    if (!mask) {
+        Matrix matrix = run->matrix;
+        matrix.e = (double)phase_x / GLYPH_PHASES;
+        matrix.f = (double)phase_y / GLYPH_PHASES;
+        PixelRect bounds = pixel_rect(round_down(around.x0 + matrix.e), round_down(around.y0 + matrix.f),
+                                      round_up(around.x1 + matrix.e), round_up(around.y1 + matrix.f));
+        if (pixel_rect_is_empty(bounds))
+            return;
+        mask = stock_add_mask(&planner->plan->stock, key, outline->path, &matrix, bounds);
+    }
+    if (!planner_use_stocked(planner, mask))
+        return;
+    int x = across / GLYPH_PHASES - (int)FAR + mask->left, y = down / GLYPH_PHASES - (int)FAR + mask->top;
+    int width = mask->content->width, height = mask->content->height;
+    PixelRect bounds = pixel_rect_intersection(pixel_rect(x, y, x + width, y + height), planner->state.clip.outer);
+    if (pixel_rect_is_empty(bounds))
+        return;
+    Item item = item_blit(bounds, x, y, width, height, run->color);
+    item.image = mask->image;
+    planner_draw(planner, &item);
+}
+
+void shape_draw_glyphs(Planner *planner, const GlyphsOp *op)
+{
+    const Matrix whole = matrix_multiply(&planner->state.matrix, &op->matrix);
+    const Area clip = planner->state.clip.area;
+    Run run = {{whole.a, whole.b, whole.c, whole.d, 0, 0}, 0, pixel_from_color(op->color), fabs(whole.b) < NEGLIGIBLE};
+    run.hash = hash_bytes(0, &run.matrix, sizeof run.matrix);
+    for (const PlacedGlyph *glyph = op->glyphs; run.color && glyph < op->glyphs + op->count; glyph++) {
+        const Outline *outline = glyph->outline;
+        Point origin = matrix_apply(&whole, (Point){glyph->x, glyph->y});
+        Area around = matrix_apply_area(&run.matrix, outline->bounds);
+        if (!(origin.x + around.x1 + 1 > clip.x0 && origin.x + around.x0 - 1 < clip.x1 &&
+              origin.y + around.y1 + 1 > clip.y0 && origin.y + around.y0 - 1 < clip.y1))
+            continue;
+        if (around.x1 - around.x0 < MAX_MASK_SIDE && around.y1 - around.y0 < MAX_MASK_SIDE &&
+            fabs(around.x0) + fabs(around.y0) < MAX_OVERHANG && planner->stock_used < MAX_STOCK_USED) {
+            draw_mask(planner, &run, outline, origin, around);
+            continue;
+        }
+        Item item = {.color = run.color};
+        Matrix matrix = {whole.a, whole.b, whole.c, whole.d, origin.x, origin.y};
+        if (make_item(planner, (Shape){.path = outline->path}, &matrix, outline->bounds, &item))
+            planner_draw(planner, &item);
+    }
+}
