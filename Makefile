@@ -29,7 +29,7 @@ all:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --ignore-scripts --no-audit --no-fund
 
-build/typescript.stamp: $(wildcard node/*.ts examples/*/*.ts bench/*.ts tsconfig*.json)
+build/typescript.stamp: $(wildcard node/*.ts node/*/*.ts examples/*/*.ts bench/*.ts tsconfig*.json)
 	$(BIN)/tsc
 	$(BIN)/tsc -p tsconfig.programs.json
 	touch $@

@@ -1,6 +1,7 @@
 // Relume's JavaScript API.
 export { AsyncObject } from './async-object.js';
 export type { Pixels } from './check.js';
+export type { BlendMode } from './blends.js';
 export { CriticalPicture } from './critical.js';
 export { Blender, Display, Surface } from './display.js';
 export type { Backend, BlenderSignals, Context, DisplaySignals, Size, SurfaceSignals } from './display.js';

@@ -15,7 +15,7 @@ export interface Opened<State> {
   state: State;
 }
 
-/** It owns a picture or a critical picture, until it is released or the garbage collector frees it. */
+/** It owns a picture, a critical picture or a scene, until it is released or the garbage collector frees it. */
 export interface Held {
   readonly brand: unique symbol;
 }
@@ -40,7 +40,7 @@ export interface NativeTextureOptions {
 }
 
 /** What a scene's numbers refer to by index. */
-export type Attachment = Float32Array | Uint32Array | Held | undefined;
+export type Attachment = Float32Array | Uint32Array | string | Held | undefined;
 
 interface Native {
   readonly maxNesting: number;
@@ -59,6 +59,8 @@ interface Native {
   collect(): void;
   dispose(): void;
   parseColor(css: string): number;
+  checkFilter(css: string): void;
+  compileScene(numbers: Float64Array, attachments: readonly Attachment[]): Held;
   /** Nothing else may use `pixels` afterwards. */
   encodeImage(pixels: Pixels, format: number, quality: number): Promise<Buffer>;
   requestNextFrame(surface: Handle): void;

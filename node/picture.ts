@@ -7,7 +7,7 @@ import { INTERNAL } from './internal.js';
 import { native, type Held, type HeldPicture } from './native.js';
 import { inTurn } from './work.js';
 
-/** @internal The native picture, which a CkPicture shares with the scenes that draw it. */
+/** @internal A native picture or scene, which its owner shares with the scenes that draw it. */
 export class Share {
   #users = 1;
 

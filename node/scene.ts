@@ -1,10 +1,11 @@
 // Scenes and their builder. Calls are written to a typed array, and cross into C together when a scene is shown.
 import { types } from 'node:util';
+import { BLENDS, type BlendMode } from './blends.js';
 import * as check from './check.js';
 import { parseColor } from './color.js';
 import { relumeError } from './errors.js';
 import { native, type Attachment } from './native.js';
-import { shareOf, type CkPicture, type Share } from './picture.js';
+import { Share, shareOf, type CkPicture } from './picture.js';
 import type { TextureId } from './textures.js';
 
 export interface Rect {
@@ -27,7 +28,7 @@ export interface Sprites {
 const enum Op {
   Transform, // a, b, c, d, e, f
   Sampling, // RelumeSampling
-  ClipRect, // x, y, width, height
+  ClipRect, // x, y, width, height, radius
   Opacity, // alpha
   Pop,
   Color, // 0xRRGGBBAA
@@ -35,12 +36,18 @@ const enum Op {
   TexturePart, // the same, then the source
   Sprites, // id, and the index of three arrays: transforms, sources, tints
   Picture, // its index, x, y
+  Blend, // RelumeBlend
+  Filter, // the index of its text
+  Backdrop, // the same
+  Scene, // its index
 }
 
 interface Recording {
   numbers: Float64Array;
   attachments: readonly Attachment[];
-  shares: readonly Share[];
+  shares: Share[];
+  /** The native scene, once another has added this one. It is among the shares. */
+  compiled?: Share;
 }
 
 const SAMPLINGS = ['linear', 'nearest'];
@@ -83,6 +90,18 @@ export class Scene implements Disposable {
     for (const share of this.#recording?.shares ?? []) share.leave();
     this.#recording = DISPOSED;
   }
+}
+
+function compile(recording: Recording): Share {
+  if (!recording.compiled) {
+    recording.compiled = new Share(native.compileScene(recording.numbers, recording.attachments));
+    recording.shares.push(recording.compiled);
+  }
+  return recording.compiled;
+}
+
+function checkFilter(filter: string): void {
+  native.checkFilter(check.text(filter, 'the filter'));
 }
 
 function checkLength(array: ArrayLike<number>, name: string, each: number, count: number): void {
@@ -135,6 +154,15 @@ export class SceneBuilder {
     return this;
   }
 
+  #attach(at: number, attachment: Attachment): this {
+    return this.#writeOne(at, this.#attachments.push(attachment) - 1);
+  }
+
+  #share(at: number, share: Share): this {
+    this.#shares.push(share.join());
+    return this.#attach(at, share.held);
+  }
+
   pushOffset(x: number, y: number): this {
     return this.pushTransform(1, 0, 0, 1, finite(x, 'x'), finite(y, 'y'));
   }
@@ -158,20 +186,34 @@ export class SceneBuilder {
     return this.#writeOne(this.#push(Op.Sampling, 1), sampling);
   }
 
-  /** `radius` must be 0: corners are square. */
+  /** A radius that does not fit is made smaller. */
   pushClipRect(x: number, y: number, width: number, height: number, radius = 0): this {
     finite(x, 'x');
     finite(y, 'y');
     finite(width, 'the width');
     finite(height, 'the height');
-    if (finite(radius, 'the radius') !== 0) throw relumeError('ERR_UNSUPPORTED', 'rounded clips are not supported');
-    return this.#writeFour(this.#push(Op.ClipRect, 4), x, y, width, height);
+    if (finite(radius, 'the radius') < 0) throw check.invalid('the radius', '0 or more', radius);
+    const at = this.#push(Op.ClipRect, 5);
+    this.#writeOne(at + 4, radius);
+    return this.#writeFour(at, x, y, width, height);
   }
 
   /** Fades its content as one group. `alpha` is clamped to the range from 0 to 1. */
   pushOpacity(alpha: number): this {
     finite(alpha, 'the opacity');
     return this.#writeOne(this.#push(Op.Opacity, 1), alpha);
+  }
+
+  /** Composites its content as one group. What the group leaves transparent counts too, all over the clip. */
+  pushBlend(mode: BlendMode): this {
+    const blend = check.choice(mode, 'the blend mode', BLENDS);
+    return this.#writeOne(this.#push(Op.Blend, 1), blend);
+  }
+
+  /** Filters its content as one group, by a CSS list such as 'blur(20px) saturate(1.4)'. Lengths follow the transform. */
+  pushFilter(filter: string): this {
+    checkFilter(filter);
+    return this.#attach(this.#push(Op.Filter, 1), filter);
   }
 
   pop(): this {
@@ -185,6 +227,12 @@ export class SceneBuilder {
   addColor(cssColor: string): this {
     const color = parseColor(cssColor);
     return this.#writeOne(this.#begin(Op.Color, 1), color);
+  }
+
+  /** Within the clip, filters what the enclosing group has drawn so far: frosted glass. */
+  addBackdropFilter(filter: string): this {
+    checkFilter(filter);
+    return this.#attach(this.#begin(Op.Backdrop, 1), filter);
   }
 
   /** A missing width or height is the source's own, and a negative one mirrors. Nothing outside `source` bleeds in. */
@@ -244,10 +292,15 @@ export class SceneBuilder {
     finite(x, 'x');
     finite(y, 'y');
     const at = this.#begin(Op.Picture, 3);
-    this.#shares.push(share.join());
-    this.#writeOne(at, this.#attachments.push(share.held) - 1);
+    this.#share(at, share);
     this.#writeOne(at + 1, x);
     return this.#writeOne(at + 2, y);
+  }
+
+  /** Draws a finished scene as if its calls were made here. After the first time, its size makes no difference. */
+  addScene(scene: Scene): this {
+    const share = compile(recordingOf(scene));
+    return this.#share(this.#begin(Op.Scene, 1), share);
   }
 
   /** Ends any open pushes, and leaves the builder empty for the next scene. */

@@ -170,6 +170,7 @@ NAPI_MODULE_INIT()
     export_object_calls(env, exports);
     export_texture_calls(env, exports);
     export_picture_calls(env, exports);
+    export_scene_calls(env, exports);
     export_stats(env, exports);
     export_encoder(env, exports);
     return exports;

@@ -91,17 +91,20 @@ RelumeCompletion begin_call(const Arguments *arguments, ResultKind kind);
 /* Throws if the call was refused, and so will never complete. */
 napi_value end_call(const Arguments *arguments, RelumeCompletion done, RelumeStatus status);
 
-/* held.c: pictures that belong to JavaScript values. It has one of the two, or none once it is released. */
+/* held.c: pictures and scenes that belong to JavaScript values. It has one of the three, or none once it is released.
+ */
 struct Held {
     RelumePicture *picture;
     RelumeCriticalPicture *critical;
+    RelumeScene *scene;
     napi_ref callback; /* for the critical picture's collection */
     Addon *addon;      /* NULL once it is released */
     napi_ref value;    /* weak */
     LIST_ENTRY(Held) link;
 };
 
-/* An object with `held`, `width` and `height`. It takes over one reference, also when it fails and gives NULL. */
+/* These take over one reference, also when they fail and give NULL. The second is `held`, `width` and `height`. */
+napi_value hold(Addon *addon, Held owned);
 napi_value make_held(Addon *addon, RelumePicture *picture, RelumeCriticalPicture *critical);
 
 /* NULL if the value is something else. */
@@ -136,6 +139,7 @@ RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value attachmen
 void export_object_calls(napi_env env, napi_value exports);
 void export_texture_calls(napi_env env, napi_value exports);
 void export_picture_calls(napi_env env, napi_value exports);
+void export_scene_calls(napi_env env, napi_value exports);
 void export_stats(napi_env env, napi_value exports);
 void export_encoder(napi_env env, napi_value exports);
 void export_function(napi_env env, napi_value exports, const char *name, napi_callback function);

@@ -1,4 +1,4 @@
-/* Pictures that belong to JavaScript values, and end with them at the latest. */
+/* Pictures and scenes that belong to JavaScript values, and end with them at the latest. */
 #include "addon.h"
 
 #include <stdlib.h>
@@ -16,6 +16,13 @@ void report_memory(Addon *addon)
         napi_adjust_external_memory(addon->env, (int64_t)memory - (int64_t)before, &(int64_t){0});
 }
 
+static void release_owned(const Held *held)
+{
+    relume_critical_release(held->critical);
+    relume_picture_release(held->picture);
+    relume_scene_release(held->scene);
+}
+
 void held_release(Held *held)
 {
     if (!held->addon)
@@ -24,8 +31,7 @@ void held_release(Held *held)
         relume_critical_set_collection_callback(held->critical, NULL, NULL, NULL);
         napi_delete_reference(held->addon->env, held->callback);
     }
-    relume_critical_release(held->critical);
-    relume_picture_release(held->picture);
+    release_owned(held);
     LIST_REMOVE(held, link);
     *held = (Held){.value = held->value};
 }
@@ -53,7 +59,7 @@ static void sweep(Addon *addon)
     addon->swept_memory = relume_picture_memory();
 }
 
-napi_value make_held(Addon *addon, RelumePicture *picture, RelumeCriticalPicture *critical)
+napi_value hold(Addon *addon, Held owned)
 {
     napi_env env = addon->env;
     if (relume_picture_memory() > addon->swept_memory + SWEEP_STEP)
@@ -64,13 +70,22 @@ napi_value make_held(Addon *addon, RelumePicture *picture, RelumeCriticalPicture
     napi_value value;
     if (!held || napi_create_external(env, held, finalize, NULL, &value) != napi_ok) {
         free(held);
-        relume_critical_release(critical);
-        relume_picture_release(picture);
+        release_owned(&owned);
         return NULL;
     }
-    *held = (Held){.picture = picture, .critical = critical, .addon = addon};
+    *held = owned;
+    held->addon = addon;
     napi_create_reference(env, value, 0, &held->value);
     LIST_INSERT_HEAD(&addon->held, held, link);
+    return value;
+}
+
+napi_value make_held(Addon *addon, RelumePicture *picture, RelumeCriticalPicture *critical)
+{
+    napi_env env = addon->env;
+    napi_value value = hold(addon, (Held){.picture = picture, .critical = critical});
+    if (!value)
+        return NULL;
     RelumeSize size = critical ? relume_critical_size(critical)
                                : (RelumeSize){relume_picture_width(picture), relume_picture_height(picture), 1};
     return MAKE_OBJECT(env, {"held", value}, {"width", make_number(env, size.width)},

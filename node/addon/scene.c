@@ -1,8 +1,25 @@
 /* Replays the numbers that a JavaScript SceneBuilder wrote into the C builder. */
 #include "addon.h"
 
+#include <stdlib.h>
+
 /* ../scene.ts has the same codes, and says what follows each. */
-enum { TRANSFORM, SAMPLING, CLIP_RECT, OPACITY, POP, COLOR, TEXTURE, TEXTURE_PART, SPRITES, PICTURE };
+enum {
+    TRANSFORM,
+    SAMPLING,
+    CLIP_RECT,
+    OPACITY,
+    POP,
+    COLOR,
+    TEXTURE,
+    TEXTURE_PART,
+    SPRITES,
+    PICTURE,
+    BLEND,
+    FILTER,
+    BACKDROP,
+    SCENE
+};
 
 static napi_value attachment_at(napi_env env, napi_value attachments, double index)
 {
@@ -38,8 +55,8 @@ static size_t replay_one(Addon *addon, int code, const double *n, napi_value att
         relume_builder_push_sampling(builder, (RelumeSampling)n[0]);
         return 1;
     case CLIP_RECT:
-        relume_builder_push_clip_rect(builder, (RelumeRect){n[0], n[1], n[2], n[3]});
-        return 4;
+        relume_builder_push_clip_round_rect(builder, (RelumeRect){n[0], n[1], n[2], n[3]}, n[4]);
+        return 5;
     case OPACITY:
         relume_builder_push_opacity(builder, n[0]);
         return 1;
@@ -60,6 +77,19 @@ static size_t replay_one(Addon *addon, int code, const double *n, napi_value att
         relume_builder_add_picture(builder, get_picture(addon->env, attachment_at(addon->env, attachments, n[0])), n[1],
                                    n[2]);
         return 3;
+    case BLEND:
+        relume_builder_push_blend(builder, (RelumeBlend)n[0]);
+        return 1;
+    case FILTER:
+    case BACKDROP: {
+        char *filter = get_string(addon->env, attachment_at(addon->env, attachments, n[0]));
+        (code == FILTER ? relume_builder_push_filter : relume_builder_add_backdrop_filter)(builder, filter);
+        free(filter);
+        return 1;
+    }
+    case SCENE:
+        relume_builder_add_scene(builder, get_held(addon->env, attachment_at(addon->env, attachments, n[0]))->scene);
+        return 1;
     default:
         relume_builder_pop(builder);
         return 0;
@@ -77,4 +107,29 @@ RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value attachmen
     if (!scene)
         throw_error(addon->env, &error);
     return scene;
+}
+
+static napi_value compile_scene(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    RelumeScene *scene = replay_scene(arguments.addon, arguments.values[0], arguments.values[1]);
+    if (!scene)
+        return NULL;
+    napi_value held = hold(arguments.addon, (Held){.scene = scene});
+    return held ? held : throw_error(env, &out_of_memory);
+}
+
+static napi_value check_filter(napi_env env, napi_callback_info info)
+{
+    char *css = get_string(env, get_arguments(env, info).values[0]);
+    RelumeError error;
+    RelumeStatus status = relume_check_filter(css, &error);
+    free(css);
+    return status ? throw_error(env, &error) : NULL;
+}
+
+void export_scene_calls(napi_env env, napi_value exports)
+{
+    export_function(env, exports, "compileScene", compile_scene);
+    export_function(env, exports, "checkFilter", check_filter);
 }

@@ -1,0 +1,32 @@
+// The names of the composite operations, in the order of RelumeBlend.
+export const BLENDS = [
+  'source-over',
+  'destination-over',
+  'destination-out',
+  'source-atop',
+  'xor',
+  'lighter',
+  'screen',
+  'clear',
+  'copy',
+  'source-in',
+  'source-out',
+  'destination-in',
+  'destination-atop',
+  'multiply',
+  'overlay',
+  'darken',
+  'lighten',
+  'color-dodge',
+  'color-burn',
+  'hard-light',
+  'soft-light',
+  'difference',
+  'exclusion',
+  'hue',
+  'saturation',
+  'color',
+  'luminosity',
+] as const;
+
+export type BlendMode = (typeof BLENDS)[number];
