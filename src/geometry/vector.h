@@ -96,3 +96,11 @@ static inline Area area_widen(Area area, double x, double y)
 {
     return (Area){confine(area.x0 - x), confine(area.y0 - y), confine(area.x1 + x), confine(area.y1 + y)};
 }
+
+/* Joined to any area, it gives that area. */
+#define NO_AREA ((Area){INFINITY, INFINITY, -INFINITY, -INFINITY})
+
+ALWAYS_INLINE Area area_join(Area a, Area b)
+{
+    return (Area){MIN(a.x0, b.x0), MIN(a.y0, b.y0), MAX(a.x1, b.x1), MAX(a.y1, b.y1)};
+}

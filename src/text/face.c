@@ -1,6 +1,7 @@
 /* Faces: their axes, their metrics and their outlines. */
 #include "text/face.h"
 
+#include "text/color.h"
 #include "text/store.h"
 
 #include FT_BBOX_H
@@ -211,6 +212,8 @@ static void load(Face *face, uint32_t index, Glyph *glyph)
         FT_Set_Var_Design_Coordinates(face->file->ft, face->axis_count, face->axes);
         face->file->varied_for = face->hash;
     }
+    if (face->file->is_color && color_glyph_load(face, index, glyph))
+        return;
     RelumePath path = {.transform = &face->to_ems};
     if (face_trace(face, index, &path)) {
         glyph->outline = outline_create(path_view(&path));

@@ -2,6 +2,7 @@
 #include "text/text.h"
 
 #include "base/error.h"
+#include "geometry/vector.h"
 #include "text/characters.h"
 #include "text/choice.h"
 #include "text/language.h"
@@ -94,9 +95,8 @@ static void place(Setter *setter, Glyph *glyph, double x, double y)
         line->color_glyphs.items[line->color_glyphs.count++] = (ColorGlyph){
             relume_picture_retain(color->picture), color->em, (float)(x + color->x), (float)(y + color->y)};
     }
-    Area *ink = &setter->ink;
-    *ink = (Area){MIN(ink->x0, x + glyph->ink.x0), MIN(ink->y0, y + glyph->ink.y0), MAX(ink->x1, x + glyph->ink.x1),
-                  MAX(ink->y1, y + glyph->ink.y1)};
+    const Area *ink = &glyph->ink;
+    setter->ink = area_join(setter->ink, (Area){x + ink->x0, y + ink->y0, x + ink->x1, y + ink->y1});
 }
 
 /* Sets the glyphs from the `first` on. */
@@ -184,7 +184,7 @@ static void set_line(Font *font, const TextStyle *style, TextLine *line)
         .language = language_find(style->language),
         .letter_spacing = to_ems(style->letter_spacing, style->size),
         .word_spacing = to_ems(style->word_spacing, style->size),
-        .ink = {INFINITY, INFINITY, -INFINITY, -INFINITY},
+        .ink = NO_AREA,
     };
     runs_find(&runs, font, style, characters.items, characters.count);
     for (size_t i = 0; i < runs.count && !text_store.is_starved; i++) {

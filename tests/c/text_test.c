@@ -11,6 +11,7 @@
 #include <time.h>
 
 #define SANS "10px 'Liberation Sans'"
+#define INTER "Inter[.V]*[re].ttf" /* Inter.var.ttf or InterVariable.ttf, by its version */
 #define PLAIN ((TextStyle){.size = 10})
 
 #define assert_near(actual, expected) assert_true(fabs((actual) - (expected)) < 1e-6)
@@ -175,7 +176,7 @@ static void bold_and_italic_are_made_up_where_they_are_missing(void **state)
 static void a_variable_font_follows_the_weight_and_the_slant(void **state)
 {
     (void)state;
-    add_font("Inter[.V]*ar*.ttf", (RelumeFontFace){.family = "Varied"});
+    add_font(INTER, (RelumeFontFace){.family = "Varied"});
     const char *const fonts[] = {"100 10px Varied", "400 10px Varied", "450 10px Varied", "900 10px Varied"};
     double last = 0;
     for (size_t i = 0; i < COUNT_OF(fonts); i++) {
@@ -187,7 +188,7 @@ static void a_variable_font_follows_the_weight_and_the_slant(void **state)
     assert_near(width("bold 10px Varied", PLAIN, "Rag"), width("bold 10px Inter", PLAIN, "Rag"));
     shape(&first, "italic 10px Varied", PLAIN, "l");
     assert_true(first.ink.x1 - first.ink.x0 > 0.18);
-    add_font("Inter[.V]*ar*.ttf", (RelumeFontFace){"Pinned", "200", NULL});
+    add_font(INTER, (RelumeFontFace){"Pinned", "200", NULL});
     assert_true(same_fonts("10px Pinned", "200 10px Varied", "Rag"));
 }
 
@@ -339,7 +340,7 @@ static void cached_words_add_up_to_the_line_shaped_whole(void **state)
 {
     (void)state;
     static const char *const files[] = {"LiberationSans-Regular.ttf", "LiberationSerif-Italic.ttf", "DejaVuSerif.ttf",
-                                        "NotoSerif-Regular.ttf", "Inter[.V]*ar*.ttf"};
+                                        "NotoSerif-Regular.ttf", INTER};
     static const char *const parts[] = {" ", " ", " ", "A", "T", "Y", "V", "f",     "i",
                                         "x", "1", "é", ".", "-", ">", "(", "\u00ad"};
     uint64_t seed = 1;
@@ -397,7 +398,7 @@ static size_t heap_size(void)
 static void endless_new_texts_and_fonts_take_bounded_memory(void **state)
 {
     (void)state;
-    add_font("Inter[.V]*ar*.ttf", (RelumeFontFace){.family = "Endless"});
+    add_font(INTER, (RelumeFontFace){.family = "Endless"});
     Outline *kept = outline_retain(shape(&second, SANS, PLAIN, "K")->glyphs.items[0].outline);
     size_t before = heap_size(), most = before;
     for (int round = 0; round < 6000; round++) {
@@ -408,7 +409,7 @@ static void endless_new_texts_and_fonts_take_bounded_memory(void **state)
         snprintf(language, sizeof language, "en-x-%d", round);
         shape(&first, css, (TextStyle){.size = round, .language = round < 300 ? language : NULL}, text);
         if (round % 50 == 0) {
-            add_font("Inter[.V]*ar*.ttf", (RelumeFontFace){.family = "Endless"});
+            add_font(INTER, (RelumeFontFace){.family = "Endless"});
             most = MAX(most, heap_size());
         }
     }
