@@ -24,6 +24,9 @@ typedef enum RelumeFillRule { RELUME_NONZERO, RELUME_EVENODD } RelumeFillRule;
 typedef enum RelumeLineCap { RELUME_CAP_BUTT, RELUME_CAP_ROUND, RELUME_CAP_SQUARE } RelumeLineCap;
 typedef enum RelumeLineJoin { RELUME_JOIN_MITER, RELUME_JOIN_ROUND, RELUME_JOIN_BEVEL } RelumeLineJoin;
 
+/* A move or a line takes one point, the curves two and three, and a close none. */
+typedef enum RelumeVerb { RELUME_MOVE, RELUME_LINE, RELUME_QUADRATIC, RELUME_CUBIC, RELUME_CLOSE } RelumeVerb;
+
 /*
  * The caller owns it, and one thread at a time may use it. Whatever draws it takes a copy. A call with a number that is
  * not finite does nothing. The first failure, such as a negative radius or too many points, is remembered until the
@@ -60,5 +63,8 @@ RELUME_API void relume_path_close(RelumePath *path);
 RELUME_API void relume_path_add_path(RelumePath *path, const RelumePath *other, const RelumeMatrix *matrix);
 /* Adds SVG path data, up to its first error. */
 RELUME_API void relume_path_add_svg(RelumePath *path, const char *data);
+
+/* Gives how many RelumeVerbs it has, and those with their points in order. Both are valid until the path changes. */
+RELUME_API size_t relume_path_get(const RelumePath *path, const uint8_t **verbs, const RelumePoint **points);
 
 #endif

@@ -41,6 +41,18 @@ RelumeStatus relume_path_check(const RelumePath *path, RelumeError *error)
     return path->failure ? FAIL(error, path->failure, "%s", path->complaint) : RELUME_OK;
 }
 
+_Static_assert((int)RELUME_CUBIC == VERB_CUBIC && (int)RELUME_CLOSE == VERB_CLOSE,
+               "the verbs are handed out as stored");
+
+size_t relume_path_get(const RelumePath *path, const uint8_t **verbs, const RelumePoint **points)
+{
+    if (!path_is_usable(path) || !verbs || !points)
+        return 0;
+    *verbs = path->verbs.items;
+    *points = path->points.items;
+    return path->verbs.count;
+}
+
 void path_fail(RelumePath *path, RelumeStatus failure, const char *complaint)
 {
     if (path->failure)
