@@ -82,8 +82,10 @@ if(RELUME_BENCH)
   target_link_libraries(bench_addon PRIVATE PkgConfig::PIXMAN)
 endif()
 
-add_executable(slideshow examples/slideshow.c)
-target_link_libraries(slideshow PRIVATE relume m)
+foreach(name badge slideshow)
+  add_executable(${name} examples/${name}.c)
+  target_link_libraries(${name} PRIVATE relume m)
+endforeach()
 
 if(RELUME_TESTS)
   add_subdirectory(tests)

@@ -1,4 +1,6 @@
 // Checks the types of arguments. Ranges and meanings are checked in C, where C's users get them too.
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { inspect, types } from 'node:util';
 import { relumeError, type RelumeError } from './errors.js';
 
@@ -59,6 +61,26 @@ export function choice(value: unknown, name: string, choices: readonly string[])
 export function descriptor(value: unknown): number {
   if (typeof value === 'number') return value;
   throw invalid('a texture', types.isPromise(value) ? 'a descriptor (is an await missing?)' : 'a descriptor', value);
+}
+
+export function isFile(source: unknown): source is string | URL | Uint8Array {
+  return typeof source === 'string' || source instanceof URL || types.isUint8Array(source);
+}
+
+/** Bytes, or an absolute path. */
+export function file(value: unknown): string | Uint8Array {
+  if (!isFile(value)) throw invalid('the file', 'a path, a file: URL or a Uint8Array', value);
+  if (types.isUint8Array(value)) return value;
+  let path = value;
+  if (typeof path !== 'string' || /^(?:(?:file|https?):\/\/|data:)/.test(path)) {
+    try {
+      path = fileURLToPath(path);
+    } catch {
+      throw invalid('a URL', 'the file: URL of a local file (for any other, pass its bytes)', String(value));
+    }
+  }
+  // A worker opens it later, when the current folder may be another.
+  return resolve(text(path, 'the path'));
 }
 
 /** A plain copy of the three fields, so that no getter can answer differently later. */

@@ -1,5 +1,16 @@
 // Relume's JavaScript API.
 export { AsyncObject } from './async-object.js';
+export { Canvas, createCanvas, type MimeType, type Quality } from './canvas/canvas.js';
+export { CanvasRenderingContext2D, type ContextSettings, type FillRule, type ImageSource } from './canvas/context.js';
+export { DOMMatrix, DOMMatrixReadOnly, type DOMMatrixInit } from './canvas/dom-matrix.js';
+export { DOMPoint, DOMPointReadOnly, type DOMPointInit } from './canvas/dom-point.js';
+export { GlobalFonts, registerFont, type FontDescriptors } from './canvas/fonts.js';
+export type { ColorSpace } from './canvas/idl.js';
+export { createImageData, ImageData, type ImageDataSettings } from './canvas/image-data.js';
+export { Image, loadImage, type ImageFile } from './canvas/image.js';
+export { Path2D } from './canvas/path2d.js';
+export { CanvasGradient, CanvasPattern } from './canvas/styles.js';
+export { TextMetrics } from './canvas/text-metrics.js';
 export type { Pixels } from './check.js';
 export type { BlendMode } from './blends.js';
 export { CriticalPicture } from './critical.js';

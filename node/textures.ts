@@ -1,6 +1,4 @@
 // The texture manager.
-import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
 import { AsyncObject, type Identity } from './async-object.js';
 import { call } from './channel.js';
@@ -90,27 +88,8 @@ function toOptions(options: TextureOptions & { face?: number } = {}): NativeText
   };
 }
 
-function isFile(source: unknown): source is string | URL | Uint8Array {
-  return typeof source === 'string' || source instanceof URL || types.isUint8Array(source);
-}
-
-function toFile(file: unknown): string | Uint8Array {
-  if (!isFile(file)) throw check.invalid('the file', 'a path, a file: URL or a Uint8Array', file);
-  if (types.isUint8Array(file)) return file;
-  let path = file;
-  if (typeof path !== 'string' || /^(?:(?:file|https?):\/\/|data:)/.test(path)) {
-    try {
-      path = fileURLToPath(path);
-    } catch {
-      throw check.invalid('a URL', 'the file: URL of a local file (for any other, pass its bytes)', String(file));
-    }
-  }
-  // A worker opens it later, when the current folder may be another.
-  return resolve(check.text(path, 'the path'));
-}
-
 function toSource(source: TextureSource): NativeSource {
-  if (isFile(source)) return toFile(source);
+  if (check.isFile(source)) return check.file(source);
   const isMeantAsPicture =
     source instanceof CkPicture || (source as unknown) instanceof CriticalPicture || types.isPromise(source);
   return isMeantAsPicture ? shareOf(source).held : check.pixels(source);
@@ -148,7 +127,7 @@ export class TextureManager extends AsyncObject<TextureSignals> {
   /** A PNG, JPEG, WebP or ATF file, told apart by content. */
   fromBitmap(file: string | URL | Uint8Array, options?: TextureOptions): Promise<TextureId> {
     return call((number) => {
-      const checked = [toFile(file), toOptions(options)] as const;
+      const checked = [check.file(file), toOptions(options)] as const;
       native.fromSource(number, this.handle, ...checked);
     });
   }

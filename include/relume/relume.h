@@ -2,6 +2,7 @@
 #ifndef RELUME_RELUME_H
 #define RELUME_RELUME_H
 
+#include <relume/canvas.h>
 #include <relume/critical.h>
 #include <relume/display.h>
 #include <relume/fonts.h>

@@ -173,5 +173,6 @@ NAPI_MODULE_INIT()
     export_scene_calls(env, exports);
     export_stats(env, exports);
     export_encoder(env, exports);
+    export_canvas_calls(env, exports);
     return exports;
 }

@@ -27,6 +27,7 @@ typedef struct {
     LIST_HEAD(, Held) held;
     size_t reported_memory, swept_memory; /* of pictures: as the engine last heard, and the least since a sweep */
     bool ending;                          /* JavaScript can no longer be called */
+    struct Ledger *ledger;                /* of canvases and images */
 } Addon;
 
 typedef struct {
@@ -142,6 +143,7 @@ void export_picture_calls(napi_env env, napi_value exports);
 void export_scene_calls(napi_env env, napi_value exports);
 void export_stats(napi_env env, napi_value exports);
 void export_encoder(napi_env env, napi_value exports);
+void export_canvas_calls(napi_env env, napi_value exports);
 void export_function(napi_env env, napi_value exports, const char *name, napi_callback function);
 
 extern const RelumeError out_of_memory;

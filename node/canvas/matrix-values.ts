@@ -1,4 +1,5 @@
 // The arithmetic under DOMMatrix and DOMPoint, and the reading of the dictionaries that stand for them.
+import { toDictionary } from './idl.js';
 
 /** The elements in the order m11, m12, m13, m14, m21 and so on, which is column by column. */
 export interface Matrix {
@@ -25,12 +26,6 @@ export type DOMPointInit = Partial<Record<'x' | 'y' | 'z' | 'w', number>>;
 /** As Web IDL converts, which unlike `Number` refuses a BigInt. */
 export function toNumber(value: unknown): number {
   return +(value as number);
-}
-
-function toDictionary(init: unknown, what: string): Record<string, unknown> {
-  if (init === undefined || init === null) return {};
-  if (typeof init !== 'object' && typeof init !== 'function') throw new TypeError(`${what} must be an object`);
-  return init as Record<string, unknown>;
 }
 
 function member<Fallback>(dictionary: Record<string, unknown>, name: string, fallback: Fallback): number | Fallback {

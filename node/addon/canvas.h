@@ -1,0 +1,47 @@
+/* What the files of the canvas's binding share. ../canvas/native.ts describes each function. */
+#pragma once
+
+#include "addon.h"
+
+/* canvas_owned.c: canvases and images that belong to JavaScript values. It has one of the two, or none at its end. */
+typedef struct Owned {
+    RelumeCanvas *canvas;
+    RelumeImage *image;
+    size_t memory; /* as last counted */
+    struct Ledger *ledger;
+    napi_ref value; /* weak */
+    LIST_ENTRY(Owned) link;
+} Owned;
+
+/* The account of one JavaScript thread's canvases and images. False when memory has run out. */
+bool open_ledger(Addon *addon);
+
+/* Takes over the canvas or the image, also when it fails and gives NULL. */
+napi_value make_owned(Addon *addon, RelumeCanvas *canvas, RelumeImage *image);
+Owned *get_owned(napi_env env, napi_value value);
+
+/* After anything that may have changed how much memory it holds. */
+void recount(Owned *owned);
+
+/* canvas_replay.c: runs the calls that a context wrote. The canvas keeps its own failures; this gives the others. */
+RelumeStatus replay_calls(napi_env env, RelumeCanvas *canvas, const double *numbers, size_t count,
+                          napi_value attachments, RelumeError *error);
+
+/* A path to destroy, from what snapshotPath gave. Whatever uses it reports its failure, or that it is NULL. */
+RelumePath *replay_path(napi_env env, napi_value snapshot);
+
+/* The numbers that would replay as the path. NULL when memory has run out. */
+napi_value make_path_numbers(napi_env env, const RelumePath *path);
+
+/* canvas_text.c: a string's UTF-8. A short one needs no allocation. */
+typedef struct {
+    char *bytes; /* NULL when memory has run out; it ends with a NUL */
+    size_t size;
+    char room[256];
+} Text;
+
+void text_init(Text *text, napi_env env, napi_value value);
+void text_finish(Text *text);
+
+/* canvas_resources.c */
+void export_canvas_resources(napi_env env, napi_value exports);

@@ -1,0 +1,22 @@
+// What drawImage and createPattern take.
+import { types } from 'node:util';
+import type { OwnedImage } from './native.js';
+
+/** A Canvas and an Image have a method of this name. It gives undefined while there is nothing to draw. */
+export const AS_SOURCE = Symbol('as a source');
+
+export interface Source extends OwnedImage {
+  /** Then `owned` is a canvas, and may change. */
+  isCanvas?: boolean;
+}
+
+interface Drawable {
+  [AS_SOURCE](): Source | undefined;
+}
+
+export function toDrawable(value: unknown): Drawable {
+  if ((value as Partial<Drawable> | undefined)?.[AS_SOURCE]) return value as Drawable;
+  throw new TypeError(
+    `the image must be a Canvas or an Image${types.isPromise(value) ? '; is an await missing?' : ''}`,
+  );
+}

@@ -1,0 +1,118 @@
+/* A canvas and its drawing state. */
+#pragma once
+
+#include "canvas/areas.h"
+#include "canvas/history.h"
+#include "css/length.h"
+#include "text/text.h"
+
+#include <relume/canvas.h>
+
+#define SETTING_COUNT (RELUME_TEXT_RENDERING + 1)
+#define REMEMBERED_FONTS 16
+
+/* A gradient or a pattern. */
+typedef struct {
+    Shared shared;
+    Paint paint; /* without the transform, the global alpha and a pattern's texture */
+    RelumeImage *image;
+    bool is_opaque; /* everywhere */
+    ColorStop stops[];
+} Brush;
+
+typedef struct {
+    Brush *brush; /* NULL for the colour */
+    RelumeColor color;
+} Style;
+
+typedef struct {
+    Shared shared;
+    size_t count;
+    double period; /* their sum */
+    double lengths[];
+} Dashes;
+
+typedef struct {
+    Shared shared;
+    Filter filter;
+    double reach; /* how far it spreads a pixel */
+    char text[];
+} CanvasFilter;
+
+typedef struct {
+    Shared shared;
+    CssFont *css;
+    Font *opened; /* once it has been used */
+    double opened_stretch;
+    char source[];
+} CanvasFont;
+
+typedef struct {
+    Shared shared;
+    CssLength length;
+} Spacing;
+
+typedef struct {
+    Shared shared;
+    char tag[];
+} Language;
+
+/* A part that is NULL has its first value. */
+typedef struct {
+    Matrix transform;
+    double settings[SETTING_COUNT];
+    Style styles[2]; /* by RelumeUse */
+    RelumeColor shadow_color;
+    CanvasClip clip;
+    Dashes *dashes;
+    CanvasFilter *filter;
+    CanvasFont *font;
+    Spacing *letter_spacing, *word_spacing;
+    Language *language;
+} CanvasState;
+
+struct RelumeCanvas {
+    CanvasState state;
+    ARRAY(CanvasState) saved;
+    History history;
+    bool is_opaque;
+    RelumePath path, scratch; /* both in the canvas's pixels */
+    TextLine line;
+    CanvasFont *fonts[REMEMBERED_FONTS]; /* the last used comes first */
+    RelumeError failure, later_failure;
+};
+
+/* Where a call that returns nothing puts its error. Only the first is kept. */
+static inline RelumeError *canvas_failure(RelumeCanvas *canvas)
+{
+    return canvas->failure.code ? &canvas->later_failure : &canvas->failure;
+}
+
+static inline Area canvas_area(const RelumeCanvas *canvas)
+{
+    return (Area){0, 0, canvas->history.width, canvas->history.height};
+}
+
+/* Whether there is a canvas and `valid` holds. If not, that is its failure. */
+bool canvas_require(RelumeCanvas *canvas, bool valid, const char *complaint);
+
+/* Drops all that it has drawn. */
+void canvas_erase(RelumeCanvas *canvas);
+
+/* state.c: drops the saved states too. */
+void canvas_reset_state(RelumeCanvas *canvas);
+Stroke canvas_stroke(const RelumeCanvas *canvas);
+
+/* strings.c: the font of the state, or NULL after a failure. */
+CanvasFont *canvas_font(RelumeCanvas *canvas);
+
+/* styles.c: within a change of the history, the style as a paint. False after a failure. */
+bool canvas_paint(RelumeCanvas *canvas, const Style *style, double alpha, Paint *paint);
+
+/* Likewise a descriptor for an image that `matrix` takes to the canvas's pixels, or 0 after a failure. */
+RelumeTextureId canvas_bind_image(RelumeCanvas *canvas, RelumeImage *image, const Matrix *matrix);
+
+static inline RelumeColor color_fade(RelumeColor color, double alpha)
+{
+    return (color & 0xffffff00) | (RelumeColor)((color & 0xff) * alpha + 0.5); // NOLINT(bugprone-incorrect-roundings)
+}

@@ -1,0 +1,170 @@
+/* The standard's drawing model. */
+#include "canvas/compose.h"
+
+#include "base/error.h"
+
+_Static_assert(RELUME_MAX_SHADOW_BLUR <= 2 * MAX_BLUR, "a shadow's deviation is half its blur");
+
+/* However small a layer is, it costs about as much as this many pixels. */
+#define LEAST_LAYER_AREA 256
+
+static Area visible_area(const RelumeCanvas *canvas)
+{
+    return canvas->state.clip.has_rect ? canvas->state.clip.rect : canvas_area(canvas);
+}
+
+bool canvas_can_draw(const RelumeCanvas *canvas)
+{
+    if (!canvas || area_is_empty(visible_area(canvas)))
+        return false;
+    const Matrix *m = &canvas->state.transform;
+    return matrix_is_finite(m) && matrix_invert(m, &(Matrix){0});
+}
+
+bool canvas_is_within(const RelumeCanvas *canvas, Area area)
+{
+    const Matrix *m = &canvas->state.transform;
+    if (m->b == 0 && m->c == 0) {
+        /* A side of width / scale may come back short by a rounding, which no pixel shows. */
+        return area_contains(area_grow(matrix_apply_area(m, area), 1e-9), canvas_area(canvas));
+    }
+    Matrix inverse;
+    return isfinite(m->a * m->d - m->b * m->c) && matrix_invert(m, &inverse) &&
+           area_contains(area, matrix_apply_area(&inverse, canvas_area(canvas)));
+}
+
+static bool has_shadow(const CanvasState *state)
+{
+    const double *settings = state->settings;
+    return (state->shadow_color & 0xff) && (settings[RELUME_SHADOW_BLUR] > 0 || settings[RELUME_SHADOW_OFFSET_X] != 0 ||
+                                            settings[RELUME_SHADOW_OFFSET_Y] != 0);
+}
+
+static bool is_opaque(const CanvasState *state, const Style *style)
+{
+    return state->settings[RELUME_GLOBAL_ALPHA] == 1 && !state->filter &&
+           (style->brush ? style->brush->is_opaque : (style->color & 0xff) == 0xff);
+}
+
+static bool can_lower_alpha(RelumeBlend blend)
+{
+    return blend == RELUME_DESTINATION_OUT || blend == RELUME_XOR ||
+           (blend >= RELUME_CLEAR && blend <= RELUME_DESTINATION_ATOP);
+}
+
+static void count_layer(RelumeCanvas *canvas, const Mark *mark, Point offset, double reach)
+{
+    Area bounds = matrix_apply_area(&(Matrix){1, 0, 0, 1, offset.x, offset.y}, mark->bounds(mark));
+    Area layer = area_intersect(area_grow(bounds, reach), area_grow(visible_area(canvas), MIN(reach, 3.0 * MAX_BLUR)));
+    double area = area_is_empty(layer) ? 0 : (layer.x1 - layer.x0) * (layer.y1 - layer.y0);
+    canvas->history.layer_area += MAX(area, LEAST_LAYER_AREA);
+}
+
+/* The global alpha comes after a filter. With none, it is already in the paint. */
+static void write_filtered(RelumeCanvas *canvas, const Mark *mark, const Paint *paint, Point offset)
+{
+    const CanvasFilter *filter = canvas->state.filter;
+    RelumeBuilder *builder = canvas->history.builder;
+    double alpha = canvas->state.settings[RELUME_GLOBAL_ALPHA];
+    if (!filter) {
+        mark->write(canvas, mark, paint);
+        return;
+    }
+    if (alpha < 1)
+        relume_builder_push_opacity(builder, alpha);
+    builder_push_filter(builder, filter->filter.steps, filter->filter.count);
+    mark->write(canvas, mark, paint);
+    relume_builder_pop(builder);
+    if (alpha < 1)
+        relume_builder_pop(builder);
+    count_layer(canvas, mark, offset, filter->reach);
+}
+
+static void write_shadow(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
+{
+    const CanvasState *state = &canvas->state;
+    RelumeBuilder *builder = canvas->history.builder;
+    Point offset = {state->settings[RELUME_SHADOW_OFFSET_X], state->settings[RELUME_SHADOW_OFFSET_Y]};
+    double sigma = state->settings[RELUME_SHADOW_BLUR] / 2;
+    relume_builder_push_offset(builder, offset.x, offset.y);
+    if (sigma == 0 && paint->kind == PAINT_COLOR && !mark->has_own_colors && !state->filter) {
+        mark->write(canvas, mark, &(Paint){.color = color_fade(state->shadow_color, (paint->color & 0xff) / 255.0)});
+    } else {
+        builder_push_filter(
+            builder, &(FilterStep){.kind = FILTER_SHADOW, .color = state->shadow_color, .sigma = (float)sigma}, 1);
+        write_filtered(canvas, mark, paint, offset);
+        relume_builder_pop(builder);
+        count_layer(canvas, mark, offset, 3 * sigma + (state->filter ? state->filter->reach : 0));
+    }
+    relume_builder_pop(builder);
+}
+
+static void write_blended(RelumeCanvas *canvas, const Mark *mark, const Paint *paint, RelumeBlend blend, bool is_shadow)
+{
+    if (blend != RELUME_SOURCE_OVER)
+        relume_builder_push_blend(canvas->history.builder, blend);
+    if (is_shadow)
+        write_shadow(canvas, mark, paint);
+    else
+        write_filtered(canvas, mark, paint, (Point){0, 0});
+    if (blend != RELUME_SOURCE_OVER)
+        relume_builder_pop(canvas->history.builder);
+}
+
+/* Outside the clip, whose soft edge would let some of the loss stay. */
+static void restore_alpha(RelumeCanvas *canvas)
+{
+    RelumeBuilder *builder = history_begin(&canvas->history, &(CanvasClip){0});
+    Area area = area_intersect(area_grow(visible_area(canvas), 2), canvas_area(canvas));
+    relume_builder_push_blend(builder, RELUME_DESTINATION_OVER);
+    builder_add_rect(builder, rect_of_area(area), 0x000000ff);
+    relume_builder_pop(builder);
+}
+
+void canvas_compose(RelumeCanvas *canvas, const Mark *mark)
+{
+    const CanvasState *state = &canvas->state;
+    RelumeBlend blend = (RelumeBlend)state->settings[RELUME_COMPOSITE];
+    bool casts_shadow = has_shadow(state);
+    if (casts_shadow && state->settings[RELUME_SHADOW_BLUR] > RELUME_MAX_SHADOW_BLUR) {
+        error_set(canvas_failure(canvas), RELUME_ERR_LIMIT, "the shadow's blur is %g; the limit is %d",
+                  state->settings[RELUME_SHADOW_BLUR], RELUME_MAX_SHADOW_BLUR);
+        return;
+    }
+    if (canvas_clip_is_none(&state->clip) &&
+        (blend == RELUME_COPY ||
+         (blend == RELUME_SOURCE_OVER && mark->covers_canvas && is_opaque(state, mark->style)))) {
+        canvas_erase(canvas);
+        blend = RELUME_SOURCE_OVER;
+        casts_shadow = false;
+    }
+    history_begin(&canvas->history, &state->clip);
+    Paint paint;
+    if (canvas_paint(canvas, mark->style, state->filter ? 1 : state->settings[RELUME_GLOBAL_ALPHA], &paint)) {
+        if (casts_shadow)
+            write_blended(canvas, mark, &paint, blend, true);
+        if (casts_shadow && canvas->is_opaque && can_lower_alpha(blend)) {
+            restore_alpha(canvas);
+            history_begin(&canvas->history, &state->clip);
+        }
+        write_blended(canvas, mark, &paint, blend, false);
+        if (canvas->is_opaque && can_lower_alpha(blend))
+            restore_alpha(canvas);
+    }
+    history_end(&canvas->history, canvas_failure(canvas));
+}
+
+void canvas_cut_out(RelumeCanvas *canvas, const Mark *mark)
+{
+    if (mark->covers_canvas && canvas_clip_is_none(&canvas->state.clip)) {
+        canvas_erase(canvas);
+        return;
+    }
+    RelumeBuilder *builder = history_begin(&canvas->history, &canvas->state.clip);
+    if (!canvas->is_opaque)
+        relume_builder_push_blend(builder, RELUME_DESTINATION_OUT);
+    mark->write(canvas, mark, &(Paint){.color = 0x000000ff});
+    if (!canvas->is_opaque)
+        relume_builder_pop(builder);
+    history_end(&canvas->history, canvas_failure(canvas));
+}

@@ -1,0 +1,25 @@
+/* The standard's drawing model: how anything that is drawn gets its filter, shadow, alpha, blend and clip. */
+#pragma once
+
+#include "canvas/canvas.h"
+
+/* The struct of each kind begins with this. */
+typedef struct Mark {
+    /* Adds it to the history's builder, in the canvas's pixels. It may be called twice. */
+    void (*write)(RelumeCanvas *canvas, const struct Mark *mark, const Paint *paint);
+    Area (*bounds)(const struct Mark *mark);
+    const Style *style;
+    bool has_own_colors; /* it takes only the alpha of its paint, at least in part */
+    bool covers_canvas;  /* if its paint is opaque */
+} Mark;
+
+/* Whether a draw can show at all. Then the transform is finite, and has an inverse. */
+bool canvas_can_draw(const RelumeCanvas *canvas);
+
+/* Whether the transform takes the area over the whole canvas. */
+bool canvas_is_within(const RelumeCanvas *canvas, Area area);
+
+void canvas_compose(RelumeCanvas *canvas, const Mark *mark);
+
+/* Makes what the mark covers transparent, or black, within the clip and whatever the rest of the state. */
+void canvas_cut_out(RelumeCanvas *canvas, const Mark *mark);

@@ -1,0 +1,222 @@
+/* What a canvas has drawn. */
+#include "canvas/history.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+/* Past either of these it is flattened. Each filtered draw is a layer in the memory of whoever draws the picture. */
+#define MAX_BYTES ((size_t)32 << 20)
+#define MAX_LAYER_AREA 64e6
+
+/* Looking through the images takes time, so it waits for this much growth. */
+#define COUNT_STEP ((size_t)1 << 20)
+
+/* About what the allocator adds to a chunk, and what joining it to the others takes. */
+#define CHUNK_OVERHEAD 192
+
+/* About what an Offscreen keeps from one use to the next. */
+#define OFFSCREEN_BYTES ((size_t)256 << 10)
+
+static const CanvasClip no_clip;
+
+static size_t pixel_bytes(const History *history)
+{
+    return (size_t)history->width * (size_t)history->height * sizeof(Pixel);
+}
+
+static void forget_results(History *history)
+{
+    relume_picture_release(history->picture);
+    relume_image_release(history->snapshot);
+    history->picture = NULL;
+    history->snapshot = NULL;
+}
+
+void history_clear(History *history)
+{
+    forget_results(history);
+    shared_release(history->open.paths);
+    history->open = no_clip;
+    builder_reset(history->builder);
+    while (history->chunks.count)
+        relume_picture_release(history->chunks.items[--history->chunks.count]);
+    while (history->images.count) {
+        RelumeImage *image = history->images.items[--history->images.count];
+        image->histories--;
+        relume_image_release(image);
+    }
+    map_finish(&history->image_ids);
+    history->bytes = history->image_bytes = history->counted_at = 0;
+    history->layer_area = 0;
+    history->has_valid_raster = false;
+}
+
+void history_resize(History *history, int32_t width, int32_t height)
+{
+    history_clear(history);
+    if (width != history->width || height != history->height)
+        bitmap_finish(&history->raster);
+    history->width = width;
+    history->height = height;
+}
+
+void history_finish(History *history)
+{
+    history_clear(history);
+    relume_builder_destroy(history->builder);
+    offscreen_destroy(history->offscreen);
+    bitmap_finish(&history->raster);
+    free(history->chunks.items);
+    free(history->images.items);
+}
+
+RelumeBuilder *history_begin(History *history, const CanvasClip *clip)
+{
+    if (history->picture || history->snapshot)
+        forget_results(history);
+    canvas_clip_switch(&history->open, clip, history->builder);
+    return history->builder;
+}
+
+RelumeTextureId history_bind(History *history, RelumeImage *image, const RelumeImage *variant)
+{
+    if (!map_find(&history->image_ids, image->content->id)) {
+        size_t size = relume_image_memory(image);
+        if (ARRAY_RESERVE(&history->images, history->images.count + 1) &&
+            map_insert(&history->image_ids, image->content->id)) {
+            history->images.items[history->images.count++] = relume_image_retain(image);
+            image->histories++;
+            history->image_bytes += size;
+        } else {
+            history->bytes += size;
+        }
+    }
+    return builder_bind(history->builder, variant->content);
+}
+
+RelumeStatus history_seal(History *history, RelumeError *error)
+{
+    if (!builder_size(history->builder) && !builder_has_failed(history->builder))
+        return RELUME_OK;
+    if (!ARRAY_RESERVE(&history->chunks, history->chunks.count + 1))
+        return FAIL_MEMORY(error);
+    canvas_clip_switch(&history->open, &no_clip, history->builder);
+    RelumeError failure;
+    RelumePicture *chunk = builder_build_picture(history->builder, history->width, history->height, &failure);
+    if (!chunk)
+        return FAIL(error, failure.code, "%s", failure.message);
+    history->chunks.items[history->chunks.count++] = chunk;
+    history->bytes += scene_size(chunk->scene) + picture_size(chunk) + CHUNK_OVERHEAD;
+    return RELUME_OK;
+}
+
+RelumePicture *history_picture(History *history, RelumeError *error)
+{
+    if (history->picture || history_seal(history, error))
+        return history->picture;
+    if (history->chunks.count == 1 && history->space == RELUME_SRGB)
+        return history->picture = relume_picture_retain(history->chunks.items[0]);
+    if (history->space != RELUME_SRGB)
+        canvas_push_conversion(history->builder, RELUME_SRGB);
+    for (size_t i = 0; i < history->chunks.count; i++)
+        builder_splice_picture(history->builder, history->chunks.items[i]);
+    return history->picture = builder_build_picture(history->builder, history->width, history->height, error);
+}
+
+/* A chunk that is past the rasteriser's limits would fail every later reading too, and could never be flattened. */
+static void drop_chunk(History *history, size_t index)
+{
+    RelumePicture **chunks = history->chunks.items;
+    forget_results(history);
+    relume_picture_release(chunks[index]);
+    memmove(chunks + index, chunks + index + 1, (--history->chunks.count - index) * sizeof(RelumePicture *));
+}
+
+static RelumeStatus update_raster(History *history, RelumeError *error)
+{
+    RelumeStatus status = history_seal(history, error);
+    if (!status && !history->raster.pixels)
+        status = bitmap_init_target(&history->raster, history->width, history->height, error);
+    if (status)
+        return status;
+    if (!history->has_valid_raster) {
+        memset(history->raster.pixels, 0, (size_t)history->raster.stride * (size_t)history->height * sizeof(Pixel));
+        history->has_valid_raster = true;
+        history->drawn = 0;
+    }
+    for (; history->drawn < history->chunks.count; history->drawn++) {
+        if (!history->offscreen && !(history->offscreen = offscreen_create()))
+            return FAIL_MEMORY(error);
+        status =
+            offscreen_draw_over(history->offscreen, history->chunks.items[history->drawn], &history->raster, error);
+        if (status == RELUME_ERR_LIMIT)
+            drop_chunk(history, history->drawn);
+        if (status) {
+            history->has_valid_raster = false;
+            return status;
+        }
+    }
+    return RELUME_OK;
+}
+
+const Bitmap *history_raster(History *history, RelumeError *error)
+{
+    return update_raster(history, error) ? NULL : &history->raster;
+}
+
+RelumeImage *history_snapshot(History *history, RelumeError *error)
+{
+    if (!history->snapshot && history_raster(history, error))
+        history->snapshot = canvas_image_copy(&history->raster, history->space, error);
+    return history->snapshot;
+}
+
+/* The new chunk is made before the old ones go, so that a failure loses nothing. */
+static RelumeStatus flatten(History *history, RelumeError *error)
+{
+    RelumeError failure;
+    RelumeImage *image = history_snapshot(history, &failure);
+    RelumePicture *chunk = NULL;
+    if (image) {
+        relume_builder_add_texture(history->builder, builder_bind(history->builder, image->content), 0, 0);
+        chunk = builder_build_picture(history->builder, history->width, history->height, &failure);
+    }
+    if (!chunk)
+        return FAIL(error, failure.code, "%s", failure.message);
+    history_clear(history);
+    history->chunks.items[history->chunks.count++] = chunk;
+    history->has_valid_raster = true;
+    history->drawn = 1;
+    return RELUME_OK;
+}
+
+/* Flattening would make one image of the canvas's size, so that much is no reason to do it. */
+static size_t bytes_of_abandoned_images(const History *history)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < history->images.count; i++) {
+        const RelumeImage *image = history->images.items[i];
+        bytes += image->references == image->histories ? relume_image_memory(image) : 0;
+    }
+    return bytes - MIN(bytes, pixel_bytes(history));
+}
+
+RelumeStatus history_end(History *history, RelumeError *error)
+{
+    if (builder_has_failed(history->builder))
+        return history_seal(history, error);
+    size_t bytes = history->bytes + builder_size(history->builder), total = bytes + history->image_bytes;
+    if (total > MAX_BYTES && total > history->counted_at + COUNT_STEP) {
+        history->counted_at = total;
+        bytes += bytes_of_abandoned_images(history);
+    }
+    return bytes > MAX_BYTES || history->layer_area > MAX_LAYER_AREA ? flatten(history, error) : RELUME_OK;
+}
+
+size_t history_memory(const History *history)
+{
+    return history->bytes + builder_size(history->builder) + history->image_bytes +
+           (history->raster.pixels ? pixel_bytes(history) : 0) + (history->offscreen ? OFFSCREEN_BYTES : 0) +
+           relume_image_memory(history->snapshot);
+}

@@ -1,0 +1,58 @@
+/*
+ * What a canvas has drawn: a run of pictures, its chunks, and a builder that is writing the next. The pixels are a
+ * cache of them, which is brought up to date only when it is read.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "canvas/clip.h"
+#include "canvas/image.h"
+
+/* Zeroed but for its builder and its first three fields, it is empty. */
+typedef struct {
+    int32_t width, height;
+    RelumeColorSpace space;
+
+    ARRAY(RelumePicture *) chunks;
+    RelumeBuilder *builder;
+    CanvasClip open; /* as the builder's pushes stand */
+
+    /* What tells when to flatten it. */
+    ARRAY(RelumeImage *) images;
+    Map image_ids;
+    size_t bytes, image_bytes; /* the first leaves out the builder's */
+    size_t counted_at;         /* their sum when the images were last looked through */
+    double layer_area;
+
+    Bitmap raster;
+    bool has_valid_raster;
+    size_t drawn; /* how many chunks a valid raster shows */
+    Offscreen *offscreen;
+
+    /* Kept until the next change. */
+    RelumePicture *picture;
+    RelumeImage *snapshot;
+} History;
+
+void history_finish(History *history);
+
+/* Leaves it transparent. */
+void history_clear(History *history);
+void history_resize(History *history, int32_t width, int32_t height);
+
+/* Each change lies between these two. It may count itself in `bytes` and `layer_area`, and must balance its pushes. */
+RelumeBuilder *history_begin(History *history, const CanvasClip *clip);
+RelumeStatus history_end(History *history, RelumeError *error);
+
+/* Within a change: a descriptor for `variant`, which is `image` or belongs to it. */
+RelumeTextureId history_bind(History *history, RelumeImage *image, const RelumeImage *variant);
+
+/* Ends the builder's chunk, so that no failure of a later change can harm it. */
+RelumeStatus history_seal(History *history, RelumeError *error);
+
+/* These need a history that has pixels. What they give is the history's, until its next change, or NULL. */
+RelumePicture *history_picture(History *history, RelumeError *error);
+const Bitmap *history_raster(History *history, RelumeError *error);
+RelumeImage *history_snapshot(History *history, RelumeError *error);
+
+size_t history_memory(const History *history);

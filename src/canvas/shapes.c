@@ -1,0 +1,211 @@
+/* Paths and rectangles: drawing them, clipping to them and hitting them. */
+#include "canvas/shapes.h"
+
+#include "base/error.h"
+
+/* A rectangle is cut off here, so that its far corner and its size cannot swamp its near corner. */
+#define FAR 0x1p40
+
+/* A shape with fewer points or dashes than this is surely within the rasteriser's limits. */
+#define FEW_PIECES 65536
+
+typedef struct {
+    Mark mark;
+    Area area;
+} RectMark;
+
+static void write_shape(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
+{
+    const ShapeMark *shape = (const ShapeMark *)mark;
+    builder_add_shape(canvas->history.builder, shape->path, shape->rule, shape->stroke, paint);
+}
+
+static Area shape_bounds(const Mark *mark)
+{
+    const ShapeMark *shape = (const ShapeMark *)mark;
+    Area bounds = path_bounds(shape->path);
+    return shape->stroke ? stroke_bounds(shape->stroke, bounds) : bounds;
+}
+
+static void write_rect(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
+{
+    Area area = area_intersect(((const RectMark *)mark)->area, (Area){-FAR, -FAR, FAR, FAR});
+    if (!area_is_empty(area))
+        builder_add_rect(canvas->history.builder, rect_of_area(area), paint->color);
+}
+
+static Area rect_bounds(const Mark *mark)
+{
+    return ((const RectMark *)mark)->area;
+}
+
+/* At least as many as the dashes' periods along the path. */
+static double count_periods(PathView path, const Stroke *stroke, double period)
+{
+    Matrix m;
+    if (!matrix_invert(&stroke->pen, &m))
+        return 0;
+    double length = 0;
+    for (const Point *p = path.points + 1; p < path.points + path.point_count; p++)
+        length += fabs(p->x - p[-1].x) + fabs(p->y - p[-1].y);
+    /* Closing a subpath at most doubles it. */
+    return 2 * length * (fabs(m.a) + fabs(m.b) + fabs(m.c) + fabs(m.d)) / period;
+}
+
+/* Finding out only when the pixels are read would cost all that was drawn along with it. */
+static bool can_be_rasterised(RelumeCanvas *canvas, const ShapeMark *shape)
+{
+    const Dashes *dashes = shape->stroke ? canvas->state.dashes : NULL;
+    double pieces = shape->path.point_count;
+    if (dashes && dashes->period > 0)
+        pieces += count_periods(shape->path, shape->stroke, dashes->period) * (double)dashes->count;
+    if (pieces < FEW_PIECES)
+        return true;
+    Polygons polygons = {0};
+    Area visible = canvas_area(canvas);
+    RelumeStatus status = shape->stroke
+                              ? polygons_stroke(&polygons, shape->path, shape->stroke, &MATRIX_IDENTITY, visible)
+                              : polygons_fill(&polygons, shape->path, &MATRIX_IDENTITY, visible);
+    polygons_finish(&polygons);
+    if (status == RELUME_ERR_LIMIT)
+        error_set(canvas_failure(canvas), status, "the shape's outline has more than %zu points", MAX_POLYGON_POINTS);
+    else if (status)
+        (void)FAIL_MEMORY(canvas_failure(canvas));
+    return !status;
+}
+
+bool canvas_make_shape(RelumeCanvas *canvas, const RelumePath *path, RelumeFillRule rule, const Stroke *stroke,
+                       ShapeMark *shape)
+{
+    if (path->failure)
+        return !relume_path_check(path, canvas_failure(canvas));
+    const Style *style = &canvas->state.styles[stroke ? RELUME_STROKE : RELUME_FILL];
+    *shape = (ShapeMark){{write_shape, shape_bounds, style, false, false}, path_view(path), rule, stroke};
+    return can_be_rasterised(canvas, shape);
+}
+
+/* The path in the canvas's pixels, or NULL if it has failed. */
+static const RelumePath *place_path(RelumeCanvas *canvas, const RelumePath *path)
+{
+    if (!path)
+        path = &canvas->path;
+    if (path != &canvas->path && !path->failure) {
+        relume_path_reset(&canvas->scratch);
+        path_add_view(&canvas->scratch, path_view(path), &canvas->state.transform);
+        path = &canvas->scratch;
+    }
+    return path->failure && relume_path_check(path, canvas_failure(canvas)) ? NULL : path;
+}
+
+static const RelumePath *place_rect(RelumeCanvas *canvas, RelumeRect rect)
+{
+    relume_path_reset(&canvas->scratch);
+    relume_path_rect(&canvas->scratch, rect);
+    return &canvas->scratch;
+}
+
+static bool require_rule(RelumeCanvas *canvas, RelumeFillRule rule)
+{
+    return canvas_require(canvas, (unsigned)rule <= RELUME_EVENODD, "a fill rule is nonzero or evenodd");
+}
+
+static void stroke_placed(RelumeCanvas *canvas, const RelumePath *path)
+{
+    Stroke stroke = canvas_stroke(canvas);
+    ShapeMark shape;
+    if (path && canvas_make_shape(canvas, path, RELUME_NONZERO, &stroke, &shape) && shape.path.verb_count)
+        canvas_compose(canvas, &shape.mark);
+}
+
+void relume_canvas_fill(RelumeCanvas *canvas, const RelumePath *path, RelumeFillRule rule)
+{
+    ShapeMark shape;
+    if (!require_rule(canvas, rule) || !canvas_can_draw(canvas) || !(path = place_path(canvas, path)) ||
+        !canvas_make_shape(canvas, path, rule, NULL, &shape) || !shape.path.verb_count)
+        return;
+    Area area;
+    bool is_rect = path_is_rect(shape.path, &area);
+    shape.mark.covers_canvas = is_rect && area_contains(area, canvas_area(canvas));
+    if (is_rect && !shape.mark.style->brush)
+        canvas_compose(
+            canvas,
+            &(RectMark){{write_rect, rect_bounds, shape.mark.style, false, shape.mark.covers_canvas}, area}.mark);
+    else
+        canvas_compose(canvas, &shape.mark);
+}
+
+void relume_canvas_stroke(RelumeCanvas *canvas, const RelumePath *path)
+{
+    if (canvas_can_draw(canvas))
+        stroke_placed(canvas, place_path(canvas, path));
+}
+
+void relume_canvas_stroke_rect(RelumeCanvas *canvas, RelumeRect rect)
+{
+    if (canvas_can_draw(canvas) && rect_is_finite(rect) && (rect.width != 0 || rect.height != 0))
+        stroke_placed(canvas, place_rect(canvas, rect));
+}
+
+static void draw_rect(RelumeCanvas *canvas, RelumeRect rect, const Style *style,
+                      void (*draw)(RelumeCanvas *, const Mark *))
+{
+    if (!canvas_can_draw(canvas) || !rect_is_finite(rect) || rect.width == 0 || rect.height == 0)
+        return;
+    const Matrix *m = &canvas->state.transform;
+    Area area = area_of_rect(rect);
+    bool covers = canvas_is_within(canvas, area);
+    ShapeMark shape;
+    if (!style->brush && ((m->b == 0 && m->c == 0) || (m->a == 0 && m->d == 0))) {
+        draw(canvas, &(RectMark){{write_rect, rect_bounds, style, false, covers}, matrix_apply_area(m, area)}.mark);
+    } else if (canvas_make_shape(canvas, place_rect(canvas, rect), RELUME_NONZERO, NULL, &shape) &&
+               shape.path.verb_count) {
+        shape.mark.covers_canvas = covers;
+        draw(canvas, &shape.mark);
+    }
+}
+
+void relume_canvas_fill_rect(RelumeCanvas *canvas, RelumeRect rect)
+{
+    if (canvas)
+        draw_rect(canvas, rect, &canvas->state.styles[RELUME_FILL], canvas_compose);
+}
+
+void relume_canvas_clear_rect(RelumeCanvas *canvas, RelumeRect rect)
+{
+    draw_rect(canvas, rect, &(Style){0}, canvas_cut_out);
+}
+
+void relume_canvas_clip(RelumeCanvas *canvas, const RelumePath *path, RelumeFillRule rule)
+{
+    ShapeMark shape;
+    if (require_rule(canvas, rule) && (path = place_path(canvas, path)) &&
+        canvas_make_shape(canvas, path, rule, NULL, &shape))
+        canvas_clip_narrow(&canvas->state.clip, shape.path, rule, canvas_area(canvas), canvas_failure(canvas));
+}
+
+static bool hits(RelumeCanvas *canvas, const RelumePath *path, const Stroke *stroke, RelumeFillRule rule, Point point)
+{
+    const Matrix *m = &canvas->state.transform;
+    if (!isfinite(point.x) || !isfinite(point.y) || !matrix_is_finite(m) || !matrix_invert(m, &(Matrix){0}) ||
+        !(path = place_path(canvas, path)))
+        return false;
+    bool contains = false;
+    RelumeStatus status = path_contains(path_view(path), stroke, rule, point, &contains);
+    if (status)
+        error_set(canvas_failure(canvas), status, "%s",
+                  status == RELUME_ERR_LIMIT ? "the shape's outline has too many points" : "out of memory");
+    return !status && contains;
+}
+
+bool relume_canvas_is_in_path(RelumeCanvas *canvas, const RelumePath *path, RelumePoint point, RelumeFillRule rule)
+{
+    return require_rule(canvas, rule) && hits(canvas, path, NULL, rule, point);
+}
+
+bool relume_canvas_is_in_stroke(RelumeCanvas *canvas, const RelumePath *path, RelumePoint point)
+{
+    if (!canvas)
+        return false;
+    Stroke stroke = canvas_stroke(canvas);
+    return hits(canvas, path, &stroke, RELUME_NONZERO, point);
+}
