@@ -1,4 +1,5 @@
 // A context's settings and their values, each list in the order of its enumeration in relume/canvas.h.
+import { BLENDS } from '../blends.js';
 
 export enum Setting {
   GlobalAlpha,
@@ -32,12 +33,7 @@ export const enum StringSetting {
 
 // prettier-ignore
 export const CHOICES = {
-  [Setting.Composite]: [
-    'source-over', 'destination-over', 'destination-out', 'source-atop', 'xor', 'lighter', 'screen', 'clear', 'copy',
-    'source-in', 'source-out', 'destination-in', 'destination-atop', 'multiply', 'overlay', 'darken', 'lighten',
-    'color-dodge', 'color-burn', 'hard-light', 'soft-light', 'difference', 'exclusion', 'hue', 'saturation', 'color',
-    'luminosity',
-  ],
+  [Setting.Composite]: BLENDS,
   [Setting.SmoothingQuality]: ['low', 'medium', 'high'],
   [Setting.LineCap]: ['butt', 'round', 'square'],
   [Setting.LineJoin]: ['miter', 'round', 'bevel'],
