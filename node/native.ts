@@ -40,7 +40,7 @@ export interface NativeTextureOptions {
 }
 
 /** What a scene's numbers refer to by index. */
-export type Attachment = Float32Array | Uint32Array | string | Held | undefined;
+export type Attachment = Float64Array | Float32Array | Uint32Array | string | Held | undefined;
 
 interface Native {
   readonly maxNesting: number;

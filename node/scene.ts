@@ -1,6 +1,7 @@
 // Scenes and their builder. Calls are written to a typed array, and cross into C together when a scene is shown.
 import { types } from 'node:util';
 import { BLENDS, type BlendMode } from './blends.js';
+import { snapshotPath, type Path2D } from './canvas/path2d.js';
 import * as check from './check.js';
 import { parseColor } from './color.js';
 import { relumeError } from './errors.js';
@@ -40,6 +41,7 @@ const enum Op {
   Filter, // the index of its text
   Backdrop, // the same
   Scene, // its index
+  ClipPath, // the index of its snapshot, RelumeFillRule
 }
 
 interface Recording {
@@ -51,6 +53,7 @@ interface Recording {
 }
 
 const SAMPLINGS = ['linear', 'nearest'];
+const FILL_RULES = ['nonzero', 'evenodd'];
 const MAX_NESTING = native.maxNesting;
 const NO_NUMBERS = new Float64Array(0);
 const DISPOSED: Recording = { numbers: NO_NUMBERS, attachments: [], shares: [] };
@@ -196,6 +199,16 @@ export class SceneBuilder {
     const at = this.#push(Op.ClipRect, 5);
     this.#writeOne(at + 4, radius);
     return this.#writeFour(at, x, y, width, height);
+  }
+
+  /** Clips to the path as it is now. */
+  pushClipPath(path: Path2D, fillRule: 'nonzero' | 'evenodd' = 'nonzero'): this {
+    const snapshot = snapshotPath(path);
+    if (!snapshot) throw check.invalid('the path', "a Path2D of Relume's", path);
+    const rule = check.choice(fillRule, 'the fill rule', FILL_RULES);
+    const at = this.#push(Op.ClipPath, 2);
+    this.#writeOne(at + 1, rule);
+    return this.#attach(at, snapshot);
   }
 
   /** Fades its content as one group. `alpha` is clamped to the range from 0 to 1. */

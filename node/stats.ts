@@ -12,6 +12,8 @@ export interface SurfaceStats {
   frames: number;
   /** To plan, draw and hand over, among the last 120. */
   frameMs: { last: number; mean: number; worst: number };
+  /** What its last frame could not take from earlier ones. A blur is several layers. */
+  redrawn: { pixels: number; layers: number };
 }
 
 export interface DisplayStats {

@@ -30,6 +30,7 @@ typedef struct RelumeSurfaceStats {
     double ms_since_present;
     uint64_t frames;
     double last_frame_ms, mean_frame_ms, worst_frame_ms; /* to plan, draw and hand over, among the last 120 */
+    uint64_t redrawn_pixels, redrawn_layers;             /* what its last frame could not take from earlier ones */
     uint64_t reserved[8];
 } RelumeSurfaceStats;
 

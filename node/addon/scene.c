@@ -1,5 +1,5 @@
 /* Replays the numbers that a JavaScript SceneBuilder wrote into the C builder. */
-#include "addon.h"
+#include "canvas.h"
 
 #include <stdlib.h>
 
@@ -18,7 +18,8 @@ enum {
     BLEND,
     FILTER,
     BACKDROP,
-    SCENE
+    SCENE,
+    CLIP_PATH
 };
 
 static napi_value attachment_at(napi_env env, napi_value attachments, double index)
@@ -90,6 +91,12 @@ static size_t replay_one(Addon *addon, int code, const double *n, napi_value att
     case SCENE:
         relume_builder_add_scene(builder, get_held(addon->env, attachment_at(addon->env, attachments, n[0]))->scene);
         return 1;
+    case CLIP_PATH: {
+        RelumePath *path = replay_path(addon->env, attachment_at(addon->env, attachments, n[0]));
+        relume_builder_push_clip_path(builder, path, (RelumeFillRule)n[1]);
+        relume_path_destroy(path);
+        return 2;
+    }
     default:
         relume_builder_pop(builder);
         return 0;

@@ -31,6 +31,8 @@ static napi_value surface_stats(napi_env env, napi_callback_info info)
     return MAKE_OBJECT(env, {"backend", make_backend(env, stats.backend)}, {"hidden", make_boolean(env, stats.hidden)},
                        {"msSincePresent", make_number(env, stats.ms_since_present)},
                        {"frames", make_number(env, (double)stats.frames)},
+                       {"redrawn", MAKE_OBJECT(env, {"pixels", make_number(env, (double)stats.redrawn_pixels)},
+                                               {"layers", make_number(env, (double)stats.redrawn_layers)})},
                        {"frameMs", MAKE_OBJECT(env, {"last", make_number(env, stats.last_frame_ms)},
                                                {"mean", make_number(env, stats.mean_frame_ms)},
                                                {"worst", make_number(env, stats.worst_frame_ms)})});

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/output.h"
-#include "plan/plan.h"
+#include "plan/schedule.h"
 
 #include <relume/host.h>
 
@@ -22,6 +22,7 @@ typedef struct {
     int32_t width, height;
     Output *output;
     Backend *executor;
+    Effort effort; /* of its last frame */
 } Target;
 
 /* Each result but DRAW_DONE, DRAW_BUSY and DRAW_FULL comes with an error. */

@@ -52,11 +52,12 @@ void health_note_recovery(RelumeDisplay *display, int64_t duration)
     unlock(&display->object);
 }
 
-void health_note_frame(RelumeSurface *surface, RelumeBackend backend, int64_t duration)
+void health_note_frame(RelumeSurface *surface, const Target *target, int64_t duration)
 {
     lock(&surface->object);
     publish_backend(surface->render.display);
-    surface->health.backend = backend;
+    surface->health.backend = target->executor->kind;
+    surface->health.effort = target->effort;
     surface->health.frame_ms[surface->health.frames++ % TIMED_FRAMES] = (float)clock_in_ms(duration);
     unlock(&surface->object);
 }
@@ -103,6 +104,8 @@ RelumeStatus relume_surface_stats(RelumeSurface *surface, RelumeSurfaceStats *st
         .hidden = !connected || (health.waiting_since && now > health.waiting_since + HIDDEN_AFTER),
         .ms_since_present = clock_in_ms(now - health.presented_at),
         .frames = health.frames,
+        .redrawn_pixels = health.effort.pixels,
+        .redrawn_layers = health.effort.layers,
         .last_frame_ms = health.frame_ms[(health.frames + TIMED_FRAMES - 1) % TIMED_FRAMES],
     };
     for (uint64_t i = 0, count = MIN(health.frames, TIMED_FRAMES); i < count; i++) {

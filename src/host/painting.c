@@ -48,7 +48,7 @@ static DrawResult draw_with(RelumeDisplay *display, Backend *backend, Target **t
                             RelumeError *error)
 {
     const Plan *plan = &display->render.plan;
-    Target wanted = {plan->area.x1, plan->area.y1, output, backend};
+    Target wanted = {.width = plan->area.x1, .height = plan->area.y1, .output = output, .executor = backend};
     if (*target &&
         ((*target)->executor != backend || (*target)->width != wanted.width || (*target)->height != wanted.height))
         destroy_target(target);
@@ -103,7 +103,7 @@ static void note_frame(RelumeSurface *surface, int64_t begun_at)
         upkeep_note(display, 0);
     surface->render.images_hash = hash;
     surface->render.is_drawn_by_cpu = !backend->cache;
-    health_note_frame(surface, backend->kind, clock_now() - begun_at);
+    health_note_frame(surface, surface->render.target, clock_now() - begun_at);
     surface->render.awaits_present = surface->render.window->output;
     if (!surface->render.awaits_present)
         health_note_present(surface);

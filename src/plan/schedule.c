@@ -210,6 +210,14 @@ RelumeStatus schedule_build(Schedule *schedule, const Plan *plan, const Tiles *h
     return order_passes(schedule, stash) ? schedule_flatten(schedule, crew, error) : FAIL_MEMORY(error);
 }
 
+Effort schedule_effort(const Schedule *schedule)
+{
+    Effort effort = {.layers = schedule->passes.count};
+    for (int i = 0; i < schedule->damage.count; i++)
+        effort.pixels += (uint64_t)pixel_rect_area(schedule->damage.rects[i]);
+    return effort;
+}
+
 void schedule_finish(Schedule *schedule)
 {
     for (size_t i = 0; i < schedule->benches.count; i++) {

@@ -61,6 +61,13 @@ RelumeStatus schedule_build(Schedule *schedule, const Plan *plan, const Tiles *h
                             RelumeError *error);
 void schedule_finish(Schedule *schedule);
 
+/* What a frame could not take from earlier ones. */
+typedef struct {
+    uint64_t pixels, layers;
+} Effort;
+
+Effort schedule_effort(const Schedule *schedule);
+
 /* In flatten.c: gives edges to the shapes that are needed. */
 RelumeStatus schedule_flatten(Schedule *schedule, Crew crew, RelumeError *error);
 

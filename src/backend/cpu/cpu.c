@@ -66,6 +66,7 @@ static DrawResult draw(Backend *backend, Target *target, const Plan *plan, Relum
         return DRAW_BUSY;
     if (bands_draw(bands, plan, &frame, held, &own->stash, error))
         return DRAW_FAILED;
+    target->effort = schedule_effort(&bands->schedule);
     if (output) {
         Damage damage = tiles_compare(&own->shown, &bands->schedule.tiles);
         tiles_copy(&own->shown, &bands->schedule.tiles);

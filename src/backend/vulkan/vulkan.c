@@ -148,6 +148,7 @@ static DrawResult draw_on(VulkanBackend *vulkan, VulkanTarget *target, Slate *sl
         if (target->base.output)
             device_image_use(&slate->image, &vulkan->device, USE_PRESENT);
         tiles_copy(&slate->held, &painter->schedule.tiles);
+        target->base.effort = schedule_effort(&painter->schedule);
     }
     if ((is_drawn || ready) && !device_flush(&vulkan->device, ready))
         return DRAW_LOST;
