@@ -92,7 +92,7 @@ test('a builder throws at once, and carries on as it was', async (t) => {
     ]) {
       assert.throws(call, { code: INVALID, message });
     }
-    assert.throws(() => b.pushClipRect(0, 0, 1, 1, 1), { code: UNSUPPORTED });
+    assert.throws(() => b.pushClipRect(0, 0, 1, 1, -1), { code: INVALID });
     for (let i = 0; i < 1024; i++) b.pushOffset(0, 0);
     assert.throws(() => b.pushOffset(0, 0), { code: LIMIT, message: /pop missing/ });
   });

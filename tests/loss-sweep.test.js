@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { chooseFiles, makeStage, PROGRAMS } from './support/animation.js';
+import { chooseFiles, INTERFACE, makeStage, PROGRAMS } from './support/animation.js';
 import { needs, temporaryFolder, VKFAULT } from './support/system.js';
 
 async function sweep(t, command, { headless = false, faults = [] } = {}) {
@@ -37,7 +37,7 @@ async function sweep(t, command, { headless = false, faults = [] } = {}) {
 
 describe('the same frames come after a loss at any call', { ...needs(VKFAULT), concurrency: 2 }, () => {
   const faults = ['--waits-succeed'];
-  test('in a window, from JavaScript', (t) => sweep(t, PROGRAMS.JavaScript));
+  test('in a window, from JavaScript, with text, paths, clips and filters', (t) => sweep(t, INTERFACE));
   test('in a window, from C', (t) => sweep(t, PROGRAMS.C));
   test('in a window, when waits succeed on the lost device', (t) => sweep(t, PROGRAMS.C, { faults }));
   test('headless', (t) => sweep(t, PROGRAMS.JavaScript, { headless: true }));

@@ -4,7 +4,19 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as GL from 'relume';
-import { op, pictureFile, record, SAMPLE_BODY, SAMPLE_ROW, u32, u8 } from './support/picture-file.js';
+import {
+  op,
+  pictureFile,
+  record,
+  SAMPLE_BODY,
+  SAMPLE_ROW,
+  path,
+  SHAPES_BODY,
+  SHAPES_ROW,
+  step,
+  u32,
+  u8,
+} from './support/picture-file.js';
 import { assertPixels, fromRows, noise, RED } from './support/pixels.js';
 import { open } from './support/renderers.js';
 import { run, script, seededRandom, temporaryFolder } from './support/system.js';
@@ -16,13 +28,33 @@ function assertRefused(bytes, message, code = 'ERR_BAD_DATA') {
   assert.throws(() => deserialize(bytes), { code, message });
 }
 
-test('a file of version 1, written from the manual, draws what it says', async () => {
-  const picture = deserialize(SAMPLE);
-  assertPixels(await picture.toPixels(), fromRows(SAMPLE_ROW));
-  const again = picture.serialize();
-  assertPixels(await deserialize(again).toPixels(), fromRows(SAMPLE_ROW));
-  assert.deepEqual(deserialize(again).serialize(), again);
-  assert.deepEqual(again.subarray(24, 32), new Uint8Array(SAMPLE.subarray(24, 32)), 'the bodies have one size');
+for (const [name, file, row] of [
+  ['images', SAMPLE, SAMPLE_ROW],
+  ['shapes, text and filters', pictureFile(SHAPES_BODY), SHAPES_ROW],
+]) {
+  test(`a file of version 1 with ${name}, written from the manual, draws what it says`, async () => {
+    const picture = deserialize(file);
+    assertPixels(await picture.toPixels(), fromRows(row));
+    const again = picture.serialize();
+    assertPixels(await deserialize(again).toPixels(), fromRows(row));
+    assert.deepEqual(deserialize(again).serialize(), again);
+    assert.deepEqual(again.subarray(24, 32), new Uint8Array(file.subarray(24, 32)), 'the bodies have one size');
+  });
+}
+
+test('any changed byte of a body under a right checksum is refused, or draws', async () => {
+  const outcomes = new Set();
+  for (let at = 0; at < SHAPES_BODY.length; at++) {
+    for (const flip of [0x01, 0x40, 0xff]) {
+      try {
+        await deserialize(pictureFile(SHAPES_BODY.map((byte, i) => (i === at ? byte ^ flip : byte)))).toPixels();
+        outcomes.add('drawn');
+      } catch (error) {
+        outcomes.add(error.code);
+      }
+    }
+  }
+  assert.deepEqual([...outcomes].sort(), ['ERR_BAD_DATA', 'ERR_LIMIT', 'drawn']);
 });
 
 test('a frame captured on Vulkan replays in another process that has no host and no driver', async (t) => {
@@ -88,7 +120,7 @@ test('a body that is wrong under a right checksum is refused by name', () => {
   for (const [message, body, options] of [
     [/does not end with a picture/, []],
     [/does not end with a picture/, [drawing(), color]],
-    [/unknown record/, [u8(4), u32(1, 1)]],
+    [/unknown record/, [u8(5), u32(1, 1)]],
     [/size is out of range/, record.picture(0, 1, [])],
     [/size is out of range/, record.color(16385, 1, 0)],
     [/runs past its end/, record.image(16384, 16384, 0, 1, u32(0))],
@@ -102,8 +134,13 @@ test('a body that is wrong under a right checksum is refused by name', () => {
     [/missing picture/, drawing(op.picture(1, 0, 0))],
     [/pop has no push/, drawing(op.pop)],
     [/not finite/, drawing(op.transform(1, 0, 0, 1, Infinity, 0))],
-    [/unknown operation/, drawing(u8(10))],
+    [/unknown operation/, drawing(u8(17))],
     [/runs past its end/, drawing(u8(8), u32(0), u8(0), u32(1e6))],
+    [/missing picture/, drawing(op.scene(0))],
+    [/missing glyph/, drawing(op.text([1, 0, 0, 1, 0, 0], 0xff, [0, 0, 0]))],
+    [/path/, drawing(op.shape(0xff, path([1], 0, 0)))],
+    [/path/, drawing(op.shape(0xff, path([0, 3], 0, 0, 1, 1)))],
+    [/filter/, drawing(op.filter(step(0, { sigma: NaN })))],
     [/count of sprites/, drawing(op.sprites(0, []))],
     [/shorter than its header/, drawing(), { bodySize: 1000 }],
     [/longer than its header/, [drawing(), color], { bodySize: 39 }],

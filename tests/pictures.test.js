@@ -5,6 +5,7 @@ import * as GL from 'relume';
 import { assertPixels, BLUE, CLEAR, fromRows, GREEN, paint, premultiply, RED, solid, WHITE } from './support/pixels.js';
 import { randomTextures, writeRandomScene } from './support/random-scene.js';
 import { BACKENDS, build, open } from './support/renderers.js';
+import { SceneTree } from './support/scene-tree.js';
 
 const SIZE = { width: 70, height: 45 };
 const CLOSED = { code: 'ERR_CLOSED' };
@@ -38,6 +39,37 @@ test('any scene is the same shown, rasterised, stored, added to a scene and made
 
 for (const backend of BACKENDS) {
   describe(backend, () => {
+    test('a capture with text, paths, clips and filters outlives a loss and its textures, and is stored whole', async (t) => {
+      const size = { width: 160, height: 130 };
+      const [stage, cpu] = [await open(t, backend, size), await open(t, 'cpu', size)];
+      for (let seed = 1; seed <= 10; seed++) {
+        const tree = new SceneTree(seed, size);
+        const [{ pixels }] = randomTextures(seed).slice(3);
+        const [id, twin] = await Promise.all([stage, cpu].map(({ textures }) => textures.fromBitmapData(pixels)));
+        const [shown, exact] = [
+          await stage.draw((b) => tree.write(b, [id])),
+          await cpu.draw((b) => tree.write(b, [twin])),
+        ];
+        const critical = await stage.blender.capture();
+        await Promise.all([
+          stage.show(() => {}),
+          stage.textures.update(id, solid(1, 1, RED)),
+          stage.textures.delete(id),
+        ]);
+        if (seed % 5 === 0) await stage.display.loseContext();
+        const stored = GL.CkPicture.deserialize((await critical.sanitize()).serialize());
+        critical.discardOwnership();
+        assertPixels(await stored.toPixels(), exact, 0, `seed ${seed}, stored,`);
+        assertPixels(
+          await stage.textures.readPixels(await stage.textures.fromPicture(stored)),
+          exact,
+          0,
+          `seed ${seed}, as a texture,`,
+        );
+        assertPixels(await stage.draw((b) => b.addPicture(stored)), shown, 0, `seed ${seed}, added,`);
+      }
+    });
+
     test('a picture draws as one group: like its own pixels, and unlike its operations', async (t) => {
       const { textures, draw, snap } = await open(t, backend, SIZE);
       const random = await loadRandom(textures);

@@ -1,13 +1,14 @@
 // Loads files and animates them in a window. It appends every fourth frame's RGBA bytes to OUT, prints what happens to
 // its context, and keeps the last frame on screen until its input ends.
 //
-//     node animate.js cpu|vulkan OUT FILE...
+//     node animate.js scene|interface cpu|vulkan OUT FILE...
 import { once } from 'node:events';
 import { appendFileSync, readFileSync } from 'node:fs';
 import * as GL from 'relume';
-import { FRAMES, HEIGHT, PATCH, PATCHED_FROM, WIDTH, writeScene } from './scene.js';
+import { FRAMES, HEIGHT, PATCH, PATCHED_FROM, WIDTH } from './scene.js';
 
-const [backend, out, ...files] = process.argv.slice(2);
+const [scene, backend, out, ...files] = process.argv.slice(2);
+const { writeScene } = await import(`./${scene}.js`);
 const display = await GL.RenderHost.Connect(undefined, { backend });
 display.connect('context-lost', ({ reason }) => console.log(`lost: ${reason}`));
 display.connect('context-created', (context) => console.log(`created: ${context.backend}`));

@@ -9,8 +9,11 @@ import { Model } from './model.js';
 import { assertPixels, paint, pixelAt } from './pixels.js';
 import { BUILD, CORPUS, eventually, ROOT, start, temporaryFolder } from './system.js';
 
+const ANIMATE = [process.execPath, join(ROOT, 'tests/programs/animate.js')];
+
+export const INTERFACE = [...ANIMATE, 'interface'];
 export const PROGRAMS = {
-  JavaScript: [process.execPath, join(ROOT, 'tests/programs/animate.js')],
+  JavaScript: [...ANIMATE, 'scene'],
   C: [join(BUILD, 'tests/animate')],
 };
 

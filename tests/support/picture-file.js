@@ -41,6 +41,7 @@ export const record = {
     u8(format, premultiplied, levels.length),
     levels,
   ],
+  glyph: (outline) => [u8(4), outline],
   /** Each texture is a record's number and a scale. */
   picture: (width, height, textures, ...operations) => [
     u8(3),
@@ -50,6 +51,12 @@ export const record = {
     u8(0),
   ],
 };
+
+export const path = (verbs, ...points) => [u32(points.length / 2, verbs.length), f64(...points), u8(...verbs)];
+export const step = (kind, { color = 0, sigma = 0, offset = [0, 0], matrix = Array(9).fill(0), add = 0 }) => [
+  u32(kind, color),
+  f32(sigma, ...offset, ...matrix, add),
+];
 
 export const op = {
   transform: (...matrix) => [u8(1), f64(...matrix)],
@@ -68,11 +75,30 @@ export const op = {
     u32(...tints),
   ],
   picture: (number, x, y) => [u8(9), u32(number), f64(x, y)],
+  scene: (number) => [u8(10), u32(number)],
+  clipPath: (outline, evenOdd = 0) => [u8(11, evenOdd), u32(0), outline],
+  blend: (number) => u8(12, number),
+  filter: (...steps) => [u8(13, steps.length), steps],
+  backdrop: (...steps) => [u8(14, steps.length), steps],
+  shape: (rgba, outline, { evenOdd = 0, stroke = [], paint = [] } = {}) => [
+    u8(15, evenOdd | (stroke.length && 2) | (paint.length && 4)),
+    u32(rgba),
+    stroke,
+    paint,
+    outline,
+  ],
+  /** Each glyph is a record's number, x and y. */
+  text: (matrix, rgba, ...glyphs) => [
+    u8(16),
+    f64(...matrix),
+    u32(rgba, glyphs.length),
+    glyphs.map(([number, ...at]) => [u32(number), f32(...at)]),
+  ],
 };
 
 const RED_BLOCK = u8(0, 0xf8, 0, 0xf8, 0, 0, 0, 0);
 
-/** Every kind of record and operation, each drawing one pixel of a row of ten. */
+/** The records and operations for images, each drawing one pixel of a row of ten. */
 export const SAMPLE_BODY = join(
   record.color(2, 2, 0xff0000ff),
   record.image(2, 2, 0, 1, u32(0xffff0000, 0xff00ff00, 0xff0000ff, 0xffffffff), u32(0xff102030)),
@@ -120,3 +146,85 @@ export const SAMPLE_ROW = [
   [0, 0, 255, 255],
   [0, 0, 255, 255],
 ];
+
+const IDENTITY = [1, 0, 0, 1, 0, 0];
+const UNIT = path([0, 1, 1, 1, 4], 0, 0, 1, 0, 1, 1, 0, 1);
+const TWICE = path([0, 1, 1, 1, 4, 0, 1, 1, 4], 0, 0, 1, 0, 1, 1, 0, 1, 0, 0, 1, 0, 1, 1);
+const stroke = (cap, width, offset, ...dashes) => [
+  u8(cap, 0),
+  f64(width, 10, offset, 1, 0, 0, 1),
+  u32(dashes.length),
+  f64(...dashes),
+];
+const gradient = (kind, ...geometry) => [
+  u8(kind),
+  f64(...IDENTITY, ...geometry),
+  u32(4),
+  [
+    [0, 0xff0000ff],
+    [0.5, 0xff0000ff],
+    [0.5, 0x00ff00ff],
+    [1, 0x00ff00ff],
+  ].map(([at, rgba]) => [f32(at), u32(rgba)]),
+];
+const RED_FILL = op.color(0xff0000ff);
+const ROTATE_RGB = [0, 0, 1, 1, 0, 0, 0, 1, 0];
+
+/** What is drawn within one pixel, and the colour that it gets. */
+const SHAPES = [
+  [op.scene(2), [0, 255, 255, 255]],
+  [
+    [op.clipPath(TWICE, 1), RED_FILL, op.pop],
+    [255, 0, 0, 128],
+  ],
+  [
+    [op.color(0xffff00ff), op.blend(13), op.color(0x00ffffff), op.pop],
+    [0, 255, 0, 255],
+  ],
+  [op.shape(0x0000ffff, TWICE), [0, 0, 255, 255]],
+  [op.shape(0x0000ffff, path([0, 2, 3, 4], -9, 0.25, 0, 0.25, 9, 0.25, 9, 9, -9, 9, -9, 0.25)), [0, 0, 255, 191]],
+  [op.shape(0xff, path([0, 1], -2, 0.5, 5, 0.5), { stroke: stroke(0, 0.5, 1, 3.5, 4) }), [0, 0, 0, 64]],
+  [op.shape(0xff, path([0, 1], 1.25, 0.5, 5, 0.5), { stroke: stroke(2, 1, 0) }), [0, 0, 0, 64]],
+  [op.shape(0x66, UNIT, { paint: gradient(1, -3, 0, 1, 0, 0, 0) }), [0, 255, 0, 102]],
+  [op.shape(0xff, UNIT, { paint: gradient(2, 4, 0, 4, 0, 2, 9) }), [255, 0, 0, 255]],
+  [op.shape(0xff, UNIT, { paint: gradient(3, -5, 0, 0, 0, 1, 0) }), [0, 255, 0, 255]],
+  [op.shape(0xff, UNIT, { paint: [u8(4), f64(1, 0, 0, 1, 3, 0), u32(0), u8(5)] }), [0, 0, 255, 255]],
+  [op.text([0.5, 0, 0, 2, 0, 0], 0xff00ffff, [1, 1, 0]), [255, 0, 255, 128]],
+  [
+    [op.filter(step(0, { sigma: 1 })), op.clip(-9, -9, 9, 19), RED_FILL, op.pop, op.pop],
+    [255, 0, 0, 77],
+  ],
+  [
+    [op.filter(step(1, { matrix: ROTATE_RGB, add: 0.2 }), step(3, { color: 51 })), RED_FILL, op.pop],
+    [50, 255, 50, 51],
+  ],
+  [
+    [op.filter(step(2, { matrix: ROTATE_RGB, add: 0.2 })), RED_FILL, op.pop],
+    [124, 255, 124, 255],
+  ],
+  [
+    [op.filter(step(4, { color: 0x0000ffff, offset: [2, 0] })), op.clip(-2, 0, 1, 1), RED_FILL, op.pop, op.pop],
+    [0, 0, 255, 255],
+  ],
+  [
+    [op.filter(step(5, { color: 0x00ff00ff })), RED_FILL, op.pop],
+    [0, 255, 0, 255],
+  ],
+  [
+    [RED_FILL, op.backdrop(step(1, { matrix: ROTATE_RGB }))],
+    [0, 255, 0, 255],
+  ],
+];
+
+export const SHAPES_ROW = SHAPES.map(([, color]) => color);
+export const SHAPES_BODY = join(
+  record.image(2, 1, 0, 1, u32(0xffff0000, 0xff0000ff)),
+  record.glyph(UNIT),
+  record.picture(1, 1, [], op.color(0x00ffffff)),
+  record.picture(
+    SHAPES.length,
+    1,
+    [[0, 1]],
+    SHAPES.map(([operations], x) => [op.transform(1, 0, 0, 1, x, 0), op.clip(0, 0, 1, 1), operations, op.pop, op.pop]),
+  ),
+);

@@ -16,7 +16,7 @@ export function build(write) {
 export async function open(
   t,
   renderer = 'cpu',
-  { width = 4, height = 4, title, socket = 'headless', ...options } = {},
+  { width = 4, height = 4, title, socket = 'headless', shares = false, ...options } = {},
 ) {
   if (INSTRUCTION_SETS.includes(renderer)) process.env.RELUME_CPU = renderer;
   const backend = renderer === 'vulkan' ? renderer : 'cpu';
@@ -24,7 +24,7 @@ export async function open(
   delete process.env.RELUME_CPU;
   t.after(() => display.close());
   const surface = await display.createSurface({ width, height, title });
-  const blender = await surface.createBlender();
+  const blender = await surface.createBlender({ textures: shares ? await display.createTextureManager() : undefined });
   const show = (write) => blender.update(build(write));
   const draw = async (write) => (await Promise.all([show(write), blender.readPixels()]))[1];
   const snap = async (write) => {
