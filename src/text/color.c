@@ -1,8 +1,6 @@
 /* Making pictures of colour glyphs: bitmaps, and layers of outlines. */
 #include "text/color.h"
 
-#include "geometry/vector.h"
-#include "text/fill.h"
 #include "text/paint_graph.h"
 #include "text/store.h"
 
@@ -10,8 +8,6 @@
 
 /* The points to an em in a picture of outlines. */
 #define PICTURE_EM 128.0
-
-#define MAX_LAYERS 4096
 
 /* `area` is in the builder's points, whose origin is the glyph's. The picture takes the whole points around it. */
 static Area begin(RelumeBuilder *builder, Area area)
@@ -69,31 +65,10 @@ static bool draw_bitmap(const Face *face, uint32_t index, RelumeBuilder *builder
     return is_drawn;
 }
 
-/* Draws the layers of COLR version 0, if there is a builder, and finds their bounds. False if it has none. */
-static bool draw_layers(Face *face, uint32_t index, RelumeBuilder *builder, Area *bounds)
-{
-    unsigned total = hb_ot_color_glyph_get_layers(face->file->hb, index, 0, NULL, NULL);
-    RelumePath path = {0};
-    for (unsigned i = 0, count = 1; i < MIN(total, MAX_LAYERS); i++) {
-        hb_ot_color_layer_t layer;
-        hb_ot_color_glyph_get_layers(face->file->hb, index, i, &count, &layer);
-        relume_path_reset(&path);
-        if (!count || !face_trace(face, layer.glyph, &path))
-            continue;
-        *bounds = area_join(*bounds, path_bounds(path_view(&path)));
-        Paint paint = {.color = palette_color(face, layer.color_index), .matrix = MATRIX_IDENTITY};
-        if (builder)
-            builder_add_shape(builder, path_view(&path), RELUME_NONZERO, NULL, &paint);
-    }
-    path_finish(&path);
-    return total;
-}
-
 static bool draw_outlines(Face *face, uint32_t index, RelumeBuilder *builder, Glyph *glyph)
 {
-    Area bounds = NO_AREA;
-    bool is_graph = paint_graph_measure(face, index, &bounds);
-    if (!is_graph && !draw_layers(face, index, NULL, &bounds))
+    Area bounds;
+    if (!paint_graph_measure(face, index, &bounds))
         return false;
     if (!(bounds.x0 < bounds.x1 && bounds.y0 < bounds.y1))
         return true;
@@ -101,10 +76,7 @@ static bool draw_outlines(Face *face, uint32_t index, RelumeBuilder *builder, Gl
     glyph->ink = matrix_apply_area(&face->to_ems, bounds);
     Area whole = begin(builder, matrix_apply_area(&m, bounds));
     relume_builder_push_transform(builder, m.a, m.b, m.c, m.d, m.e, m.f);
-    if (is_graph)
-        paint_graph_draw(face, index, bounds, builder);
-    else
-        draw_layers(face, index, builder, &bounds);
+    paint_graph_draw(face, index, bounds, builder);
     end(builder, whole, PICTURE_EM, glyph);
     return true;
 }

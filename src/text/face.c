@@ -17,6 +17,8 @@
 #define SHEAR 0.25
 #define OBLIQUE_ANGLE 14.0F
 #define SMALL_CAPITALS 0.7F
+#define HANGING_SHARE 0.8
+#define LEAST_ROUNDED_ASCENT 3 /* in pixels */
 
 static Map faces;
 
@@ -55,13 +57,13 @@ static bool vary(Face *face)
     return is_slanted;
 }
 
-static double baseline(const Face *face, hb_ot_layout_baseline_tag_t tag, double otherwise)
+static double baseline(const Face *face, hb_ot_layout_baseline_tag_t tag)
 {
     hb_position_t height;
     return hb_ot_layout_get_baseline(face->hb, tag, HB_DIRECTION_LTR, HB_TAG('l', 'a', 't', 'n'),
                                      HB_OT_TAG_DEFAULT_LANGUAGE, &height)
                ? height * face->step
-               : otherwise;
+               : NAN;
 }
 
 static FontMetrics measure(const Face *face)
@@ -79,8 +81,21 @@ static FontMetrics measure(const Face *face)
                          descent,
                          share,
                          1 - share,
-                         baseline(face, HB_OT_LAYOUT_BASELINE_TAG_HANGING, ascent * 0.8),
-                         baseline(face, HB_OT_LAYOUT_BASELINE_TAG_IDEO_EMBOX_BOTTOM_OR_LEFT, -descent)};
+                         baseline(face, HB_OT_LAYOUT_BASELINE_TAG_HANGING),
+                         baseline(face, HB_OT_LAYOUT_BASELINE_TAG_IDEO_EMBOX_BOTTOM_OR_LEFT)};
+}
+
+FontMetrics face_metrics(const Face *face, double size)
+{
+    FontMetrics metrics = face->metrics;
+    /* Browsers give these in whole pixels, and libraries place their lines by them. Tiny text is meant to be scaled. */
+    if (metrics.ascent * size >= LEAST_ROUNDED_ASCENT) {
+        metrics.ascent = round(metrics.ascent * size) / size;
+        metrics.descent = round(metrics.descent * size) / size;
+    }
+    metrics.hanging = isnan(metrics.hanging) ? metrics.ascent * HANGING_SHARE : metrics.hanging;
+    metrics.ideographic = isnan(metrics.ideographic) ? -metrics.descent : metrics.ideographic;
+    return metrics;
 }
 
 static Face *find(const FaceKey *key)

@@ -28,9 +28,9 @@ typedef struct Face {
     uint64_t hash;
     FontFile *file;
     hb_font_t *hb;
-    Matrix to_ems; /* from font units; it slants a face that has no slant of its own */
-    double step;   /* the ems in one of HarfBuzz's units */
-    FontMetrics metrics;
+    Matrix to_ems;       /* from font units; it slants a face that has no slant of its own */
+    double step;         /* the ems in one of HarfBuzz's units */
+    FontMetrics metrics; /* NaN for a baseline that the font does not state */
     Map glyphs;
     unsigned axis_count;
     FT_Fixed axes[];
@@ -39,6 +39,9 @@ typedef struct Face {
 /* Both give NULL when memory has run out. The typeface's file is open. */
 Face *face_find(const Typeface *typeface, const Traits *traits);
 Face *face_for_small_capitals(const Face *face);
+
+/* At a size in pixels. */
+FontMetrics face_metrics(const Face *face, double size);
 
 /* Whether it has a glyph for the character, or HarfBuzz can make one up from others. */
 bool face_covers(const Face *face, uint32_t character);

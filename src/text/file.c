@@ -2,6 +2,7 @@
 #include "text/file.h"
 
 #include "base/error.h"
+#include "text/table.h"
 
 #include <hb-aat.h>
 #include <hb-ft.h>
@@ -30,7 +31,9 @@ static RelumeStatus prepare(FontFile *file, RelumeError *error)
     file->hb = hb_ft_face_create(file->ft, NULL);
     if (file->hb == hb_face_get_empty())
         return FAIL_MEMORY(error);
-    file->is_color = FT_HAS_COLOR(file->ft) || hb_ot_color_has_png(file->hb);
+    hb_blob_t *colr = hb_face_reference_table(file->hb, HB_TAG('C', 'O', 'L', 'R'));
+    file->is_color = FT_HAS_COLOR(file->ft) || hb_ot_color_has_png(file->hb) || hb_blob_get_length(colr);
+    hb_blob_destroy(colr);
     if (!hb_face_get_glyph_count(file->hb) || (!FT_IS_SCALABLE(file->ft) && !file->is_color))
         return FAIL(error, RELUME_ERR_BAD_DATA, "the font has neither outlines nor colour bitmaps");
     /* With a pixel to a font unit, FreeType gives fractions of units, which variable fonts need. */
@@ -72,23 +75,15 @@ bool font_file_has_feature(const FontFile *file, hb_tag_t feature)
     return false;
 }
 
-/* A 16-bit number of a table, or 0 past its end. */
-static size_t read_short(hb_blob_t *table, size_t at)
-{
-    unsigned size;
-    const uint8_t *bytes = (const uint8_t *)hb_blob_get_data(table, &size);
-    return at + 2 <= size ? (size_t)(bytes[at] << 8 | bytes[at + 1]) : 0;
-}
-
 /* HarfBuzz has no call that tells the type of a lookup. */
 static bool positions_pairs(hb_face_t *face, size_t index)
 {
-    hb_blob_t *table = hb_face_reference_table(face, HB_OT_TAG_GPOS);
-    size_t list = read_short(table, 8), lookup = list + read_short(table, list + 2 + 2 * index);
-    size_t type = read_short(table, lookup);
+    hb_blob_t *blob = hb_face_reference_table(face, HB_OT_TAG_GPOS);
+    Table lookup = table_follow(table_follow(table_of(blob), 8, 2), 2 + 2 * index, 2);
+    uint32_t type = table_number(lookup, 0, 2);
     if (type == EXTENSION_LOOKUP)
-        type = read_short(table, lookup + read_short(table, lookup + 6) + 2);
-    hb_blob_destroy(table);
+        type = table_number(table_follow(lookup, 6, 2), 2, 2);
+    hb_blob_destroy(blob);
     return type == PAIR_LOOKUP;
 }
 

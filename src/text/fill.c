@@ -10,16 +10,11 @@
 #define MAX_STOPS 256
 #define MAX_REPEATS 64
 
-/* FreeType 2.13 widened the offsets of stops to 16.16. */
-#if FREETYPE_MAJOR > 2 || FREETYPE_MINOR >= 13
-#define STOP_UNIT 65536.0
-#else
-#define STOP_UNIT 16384.0
-#endif
+enum { EXTEND_PAD, EXTEND_REPEAT, EXTEND_REFLECT };
 
 /* The stops lie along a parameter that is 0 and 1 at the two ends of the gradient's shape. */
 typedef struct {
-    FT_PaintExtend extend;
+    uint32_t extend;
     size_t count;
     ColorStop stops[MAX_STOPS];
 } ColorLine;
@@ -34,24 +29,27 @@ RelumeColor palette_color(const Face *face, unsigned entry)
            (uint32_t)hb_color_get_blue(color) << 8 | hb_color_get_alpha(color);
 }
 
-static RelumeColor color_of(const Face *face, FT_ColorIndex index)
+/* An entry of the palette, and then an alpha. */
+static RelumeColor read_color(const Face *face, Table table, size_t at)
 {
-    RelumeColor color = palette_color(face, index.palette_index);
-    return (color & ~0xffU) | (uint32_t)lround((color & 0xff) * CLAMP(index.alpha / 16384.0, 0, 1));
+    RelumeColor color = palette_color(face, table_number(table, at, 2));
+    double alpha = table_fraction(table, at + 2);
+    return (color & ~0xffU) | (uint32_t)lround((color & 0xff) * CLAMP(alpha, 0, 1));
 }
 
 /* Sorts the stops, and keeps the order of those at one offset. */
-static void read_line(const Face *face, FT_ColorLine source, ColorLine *line)
+static void read_line(const Face *face, Table gradient, ColorLine *line)
 {
-    line->extend = source.extend;
-    line->count = 0;
-    FT_ColorStop stop;
-    while (line->count < MAX_STOPS && FT_Get_Colorline_Stops(face->file->ft, &stop, &source.color_stop_iterator)) {
-        float offset = (float)((double)stop.stop_offset / STOP_UNIT);
-        size_t at = line->count++;
+    Table source = table_follow(gradient, 1, 3);
+    size_t stop_size = table_number(gradient, 0, 1) % 2 ? 10 : 6, count = table_number(source, 1, 2);
+    line->extend = table_number(source, 0, 1);
+    line->extend = line->extend > EXTEND_REFLECT ? EXTEND_PAD : line->extend;
+    for (line->count = 0; line->count < MIN(count, MAX_STOPS); line->count++) {
+        size_t at = line->count, record = 3 + at * stop_size;
+        float offset = (float)table_fraction(source, record);
         for (; at && line->stops[at - 1].offset > offset; at--)
             line->stops[at] = line->stops[at - 1];
-        line->stops[at] = (ColorStop){offset, color_of(face, stop.color)};
+        line->stops[at] = (ColorStop){offset, read_color(face, source, record + 2)};
     }
 }
 
@@ -83,12 +81,12 @@ static void add_stop(Stops *stops, ColorStop *previous, ColorStop stop)
 static void unroll(const ColorLine *line, double low, double high, Stops *stops)
 {
     double first = line->stops[0].offset, period = line->stops[line->count - 1].offset - first;
-    bool repeats = line->extend != FT_COLR_PAINT_EXTEND_PAD && period > 0;
+    bool repeats = line->extend != EXTEND_PAD && period > 0;
     int from = repeats ? (int)CLAMP(floor((low - first) / period), -MAX_REPEATS, MAX_REPEATS) : 0;
     int to = repeats ? (int)CLAMP(floor((high - first) / period), -MAX_REPEATS, MAX_REPEATS) : 0;
     ColorStop previous = {-1, line->stops[0].color};
     for (int round = from; round <= to; round++) {
-        bool is_reflected = line->extend == FT_COLR_PAINT_EXTEND_REFLECT && round % 2;
+        bool is_reflected = line->extend == EXTEND_REFLECT && round % 2;
         for (size_t i = 0; i < line->count; i++) {
             ColorStop stop = line->stops[is_reflected ? line->count - 1 - i : i];
             double at = first + round * period + (is_reflected ? period - (stop.offset - first) : stop.offset - first);
@@ -101,16 +99,11 @@ static void unroll(const ColorLine *line, double low, double high, Stops *stops)
     add_stop(stops, &previous, (ColorStop){MAX(previous.offset, 2), previous.color});
 }
 
-static Point point_of(FT_Vector vector)
-{
-    return (Point){from_fixed(vector.x), from_fixed(vector.y)};
-}
-
 /* Each of these gives the paint its shape, and the range of the parameter which that spans. `area` is to be covered. */
-static Range shape_linear(const FT_PaintLinearGradient *linear, Area area, Paint *paint)
+static Range shape_linear(Table linear, Area area, Paint *paint)
 {
     /* Its bands run along the line from the first point to the third. */
-    Point from = point_of(linear->p0), to = point_of(linear->p1), along = point_of(linear->p2);
+    Point from = colr_point(linear, 4), to = colr_point(linear, 8), along = colr_point(linear, 12);
     Point normal = {along.y - from.y, from.x - along.x};
     double reach = (to.x - from.x) * normal.x + (to.y - from.y) * normal.y;
     Area spanned = matrix_apply_area(
@@ -123,12 +116,12 @@ static Range shape_linear(const FT_PaintLinearGradient *linear, Area area, Paint
     return reach == 0 ? (Range){0} : range;
 }
 
-static Range shape_radial(const FT_PaintRadialGradient *radial, const ColorLine *line, Area area, Paint *paint)
+static Range shape_radial(Table radial, const ColorLine *line, Area area, Paint *paint)
 {
-    Point from = point_of(radial->c0), to = point_of(radial->c1);
-    double start = from_fixed(radial->r0), growth = from_fixed(radial->r1) - start;
+    Point from = colr_point(radial, 4), to = colr_point(radial, 10);
+    double start = table_number(radial, 8, 2), growth = table_number(radial, 14, 2) - start;
     double low = line->stops[0].offset, high = MAX(line->stops[line->count - 1].offset, low + 1e-3);
-    if (line->extend != FT_COLR_PAINT_EXTEND_PAD) {
+    if (line->extend != EXTEND_PAD) {
         /* No circle farther along than this touches the area. */
         double distance = hypot(MAX(area.x1 - from.x, from.x - area.x0), MAX(area.y1 - from.y, from.y - area.y0));
         double reach = (distance + fabs(start)) / fabs(fabs(growth) - hypot(to.x - from.x, to.y - from.y));
@@ -147,10 +140,10 @@ static Range shape_radial(const FT_PaintRadialGradient *radial, const ColorLine 
 }
 
 /* Its angles are stored in half turns, less one. If they fall, the circle is mirrored so that the parameter rises. */
-static Range shape_sweep(const FT_PaintSweepGradient *sweep, Paint *paint, Matrix *matrix)
+static Range shape_sweep(Table sweep, Paint *paint, Matrix *matrix)
 {
-    double start = from_fixed(sweep->start_angle) + 1, span = from_fixed(sweep->end_angle) + 1 - start;
-    *paint = (Paint){.kind = PAINT_CONIC, .from = point_of(sweep->center)};
+    double start = table_fraction(sweep, 8) + 1, span = table_fraction(sweep, 10) + 1 - start;
+    *paint = (Paint){.kind = PAINT_CONIC, .from = colr_point(sweep, 4)};
     span = span == 0 ? 1e-4 : span;
     if (span < 0)
         *matrix = matrix_multiply(matrix, &(Matrix){1, 0, 0, -1, 0, 2 * paint->from.y});
@@ -158,32 +151,26 @@ static Range shape_sweep(const FT_PaintSweepGradient *sweep, Paint *paint, Matri
     return (Range){MIN(first, last), MAX(first, last)};
 }
 
-bool color_fill(const Face *face, const FT_COLR_Paint *paint, const Matrix *matrix, PathView path,
-                RelumeBuilder *builder)
+bool color_fill(const Face *face, Table paint, const Matrix *matrix, PathView path, RelumeBuilder *builder)
 {
-    if (paint->format == FT_COLR_PAINTFORMAT_SOLID) {
-        Paint solid = {.color = color_of(face, paint->u.solid.color), .matrix = MATRIX_IDENTITY};
+    uint32_t kind = table_number(paint, 0, 1) & ~1U;
+    if (kind < COLR_SOLID || kind > COLR_SWEEP)
+        return false;
+    if (kind == COLR_SOLID) {
+        Paint solid = {.color = read_color(face, paint, 1), .matrix = MATRIX_IDENTITY};
         builder_add_shape(builder, path, RELUME_NONZERO, NULL, &solid);
         return true;
     }
-    bool is_linear = paint->format == FT_COLR_PAINTFORMAT_LINEAR_GRADIENT,
-         is_radial = paint->format == FT_COLR_PAINTFORMAT_RADIAL_GRADIENT;
-    if (!is_linear && !is_radial && paint->format != FT_COLR_PAINTFORMAT_SWEEP_GRADIENT)
-        return false;
     ColorLine line;
-    read_line(face,
-              is_linear   ? paint->u.linear_gradient.colorline
-              : is_radial ? paint->u.radial_gradient.colorline
-                          : paint->u.sweep_gradient.colorline,
-              &line);
+    read_line(face, paint, &line);
     Matrix placed = *matrix, inverse;
     if (!line.count || !matrix_invert(matrix, &inverse))
         return true;
     Area area = matrix_apply_area(&inverse, path_bounds(path));
     Paint gradient;
-    Range range = is_linear   ? shape_linear(&paint->u.linear_gradient, area, &gradient)
-                  : is_radial ? shape_radial(&paint->u.radial_gradient, &line, area, &gradient)
-                              : shape_sweep(&paint->u.sweep_gradient, &gradient, &placed);
+    Range range = kind == COLR_LINEAR   ? shape_linear(paint, area, &gradient)
+                  : kind == COLR_RADIAL ? shape_radial(paint, &line, area, &gradient)
+                                        : shape_sweep(paint, &gradient, &placed);
     if (!(range.low < range.high))
         return true;
     Stops stops = {0};

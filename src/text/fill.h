@@ -2,17 +2,33 @@
 #pragma once
 
 #include "text/face.h"
+#include "text/table.h"
 
-#include FT_COLOR_H
+/* The first byte of a paint. Each fill and transform is followed by a form that can vary, read here at its defaults. */
+enum {
+    COLR_LAYERS = 1,
+    COLR_SOLID = 2,
+    COLR_LINEAR = 4,
+    COLR_RADIAL = 6,
+    COLR_SWEEP = 8,
+    COLR_OUTLINE = 10,
+    COLR_GLYPH = 11,
+    COLR_AFFINE = 12,
+    COLR_TRANSLATE = 14,
+    COLR_SCALE = 16,
+    COLR_UNIFORM_SCALE = 20,
+    COLR_ROTATE = 24,
+    COLR_SKEW = 28,
+    COLR_COMPOSITE = 32,
+};
 
-static inline double from_fixed(FT_Fixed value)
+static inline Point colr_point(Table table, size_t at)
 {
-    return (double)value / 65536;
+    return (Point){table_units(table, at), table_units(table, at + 2)};
 }
 
 /* From the font's first palette. The entry that stands for the text's own colour is black. */
 RelumeColor palette_color(const Face *face, unsigned entry);
 
 /* Fills the path with the paint, which `matrix` places. False if that is neither a colour nor a gradient. */
-bool color_fill(const Face *face, const FT_COLR_Paint *paint, const Matrix *matrix, PathView path,
-                RelumeBuilder *builder);
+bool color_fill(const Face *face, Table paint, const Matrix *matrix, PathView path, RelumeBuilder *builder);

@@ -114,7 +114,7 @@ static void set_word(Setter *setter, const Word *word, size_t first)
         setter->steps += at->advance;
         if (is_spaced && at->ends_space)
             setter->origin += setter->letter_spacing + setter->word_spacing;
-        else if (is_spaced && at->ends_cluster && !script_is_cursive(word->shaping.script))
+        else if (is_spaced && at->may_part)
             setter->origin += setter->letter_spacing;
     }
 }
@@ -194,7 +194,7 @@ static void set_line(Font *font, const TextStyle *style, TextLine *line)
             setter.origin += (runs.items[i].end - runs.items[i].start) * BLANK_ADVANCE;
     }
     const Face *primary = font_primary(font);
-    line->metrics = primary ? primary->metrics : BLANK_METRICS;
+    line->metrics = primary ? face_metrics(primary, style->size) : BLANK_METRICS;
     line->width = setter.origin;
     line->ink = line->glyphs.count || line->color_glyphs.count ? setter.ink : (Area){0};
 }

@@ -116,6 +116,14 @@ static bool shape_buffer(const Shaping *shaping)
     return true;
 }
 
+/* The letters of a cursive script join, but not the digits and signs among them. Letters and marks come first in the
+ * categories. */
+static bool may_join(const Shaping *shaping, uint32_t character)
+{
+    hb_unicode_general_category_t category = hb_unicode_general_category(hb_unicode_funcs_get_default(), character);
+    return script_is_cursive(shaping->script) && category <= HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK;
+}
+
 static const Word *shape(uint64_t key, const Shaping *shaping, const uint32_t *text, size_t length)
 {
     buffer = buffer ? buffer : hb_buffer_create();
@@ -138,7 +146,7 @@ static const Word *shape(uint64_t key, const Shaping *shaping, const uint32_t *t
                                       positions[i].x_offset,
                                       positions[i].y_offset,
                                       positions[i].x_advance,
-                                      ends_cluster,
+                                      ends_cluster && !may_join(shaping, character),
                                       ends_cluster && (character == ' ' || character == 0xa0)};
     }
     return word;

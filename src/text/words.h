@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Glyph *glyph; /* NULL if it draws nothing */
     int32_t x, y, advance;
-    bool ends_cluster, ends_space; /* on its right */
+    bool may_part, ends_space; /* on its right */
 } WordGlyph;
 
 /* A word, or any longer text that has to be shaped as one. */

@@ -96,9 +96,10 @@ static void a_line_has_shared_outlines_ink_and_metrics(void **state)
     assert_near(first.glyphs.items[1].x * 2048, 1479 + 569);
     assert_near(first.ink.y0 * 2048, -1409);
     assert_near(first.ink.y1, 0);
-    assert_near(first.metrics.ascent * 2048, 1854);
+    assert_near(first.metrics.ascent, 0.9);
     assert_near(first.metrics.em_ascent + first.metrics.em_descent, 1);
-    assert_near(first.metrics.ideographic * 2048, -434);
+    assert_near(first.metrics.ideographic, -0.2);
+    assert_near(shape(&first, SANS, (TextStyle){.size = 1}, "")->metrics.ascent * 2048, 1854);
     assert_near(shape(&first, "10px 'Noto Sans CJK JP'", PLAIN, "")->metrics.ideographic, -0.12);
     assert_true(first.width == 0 && first.glyphs.count == 0 && first.ink.x1 == 0);
 }
@@ -285,6 +286,7 @@ static void spacing_follows_each_cluster_and_parts_ligatures(void **state)
     assert_near(width(SANS, letters, "ab x\u0301\u200b") - width(SANS, PLAIN, "ab x\u0301"), 4 * 0.2);
     assert_near(width(SANS, words, " a  b\u00a0c") - width(SANS, PLAIN, " a  b\u00a0c"), 4 * -0.1);
     assert_near(width(SANS, letters, "ببب ببب") - width(SANS, PLAIN, "ببب ببب"), 0.2);
+    assert_near(width(SANS, letters, "بـب12") - width(SANS, PLAIN, "بـب12"), 2 * 0.2);
     assert_int_equal(shape(&first, "10px 'DejaVu Sans'", PLAIN, "fi")->glyphs.count, 1);
     assert_int_equal(shape(&first, "10px 'DejaVu Sans'", letters, "fi")->glyphs.count, 2);
     double apart = width(SANS, PLAIN, "A") + width(SANS, PLAIN, "V");
