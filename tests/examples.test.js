@@ -1,4 +1,4 @@
-// The demo and the C example, run as a user runs them.
+// The examples, run as a user runs them.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -54,6 +54,9 @@ test('the slideshow animates its files and ends when it is closed', async (t) =>
   const files = (await writeSamples(temporaryFolder(t))).map(({ path }) => path);
   await assertAnimatesUntilClosed(t, [join(BUILD, 'slideshow'), ...files], /^$/);
 });
+
+test('the dashboard animates its charts and ends when it is closed', (t) =>
+  assertAnimatesUntilClosed(t, [process.execPath, 'examples/dashboard.js'], /^$/));
 
 test("the README's program animates and ends when it is closed", (t) => {
   const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
