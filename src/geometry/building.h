@@ -12,7 +12,7 @@ static inline bool path_is_usable(const RelumePath *path)
 void path_fail(RelumePath *path, RelumeStatus failure, const char *complaint);
 
 /*
- * Adds all of `piece` under the path's transform, or none of it if a point is then not finite. A piece that does not
+ * Adds all of `piece` under the path's transform, or none of it if a point is not finite. A piece that does not
  * start with a move goes on from the last point; in an empty path, from its own first.
  */
 void path_append(RelumePath *path, PathView piece);

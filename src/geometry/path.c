@@ -91,8 +91,12 @@ ALWAYS_INLINE void append(RelumePath *path, PathView piece, const Matrix *matrix
     Point *added = path->points.items + path->points.count + needs_move;
     for (uint32_t i = 0; i < piece.point_count; i++) {
         added[i] = matrix ? matrix_apply(matrix, piece.points[i]) : piece.points[i];
-        if (!point_is_finite(added[i]))
+        if (point_is_finite(added[i]))
+            continue;
+        /* A point that the transform sends past the largest number still lies on that side. */
+        if (!point_is_finite(piece.points[i]) || isnan(added[i].x) || isnan(added[i].y))
             return;
+        added[i] = (Point){confine(added[i].x), confine(added[i].y)};
     }
     if (needs_move) {
         added[-1] = is_first ? added[0] : path->points.items[path->start];

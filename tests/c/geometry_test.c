@@ -74,9 +74,8 @@ static void a_call_that_is_not_finite_adds_nothing(void **state)
     relume_path_cubic_to(path, 0, 0, INFINITY, 0, 0, 0);
     relume_path_arc(path, 0, 0, -1, NAN, 1, false);
     relume_path_rect(path, (RelumeRect){DBL_MAX, 0, DBL_MAX, 1});
-    path->transform = &(Matrix){1e300, 0, 0, 1, 0, 0};
-    relume_path_move_to(path, 1e300, 0);
-    relume_path_arc(path, 0, 0, 1e10, M_PI / 2, M_PI, false);
+    path->transform = &(Matrix){1e300, 0, -1e300, 1, 0, 0};
+    relume_path_move_to(path, 1e300, 1e300);
     expect(path, "M1,1");
 }
 
