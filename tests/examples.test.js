@@ -58,6 +58,12 @@ test('the slideshow animates its files and ends when it is closed', async (t) =>
 test('the dashboard animates its charts and ends when it is closed', (t) =>
   assertAnimatesUntilClosed(t, [process.execPath, 'examples/dashboard.js'], /^$/));
 
+test('the badge is drawn and saved with no compositor', async (t) => {
+  const path = join(temporaryFolder(t), 'badge.png');
+  assert.deepEqual(await run(t, [join(BUILD, 'badge'), path, 'Text']), { status: 0, output: '' });
+  assert.ok(countColors(await decodeElsewhere(readFileSync(path))) > 500);
+});
+
 test("the README's program animates and ends when it is closed", (t) => {
   const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
   return assertAnimatesUntilClosed(t, [process.execPath, '--input-type=module', '--eval', program], /^$/);

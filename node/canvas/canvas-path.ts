@@ -72,6 +72,10 @@ export class CanvasPath {
 
   roundRect(x: number, y: number, width: number, height: number, radii: Radius | Iterable<Radius> = 0): void {
     requireCount(arguments.length, 4, 'roundRect');
+    if (typeof radii === 'number' && radii >= 0) {
+      this.#tape.write(Op.RoundRect, +x, +y, +width, +height, radii, radii, radii, radii, radii, radii, radii, radii);
+      return;
+    }
     const rect = [+x, +y, +width, +height];
     const list = isSequence(radii) ? Array.from(radii, toRadius) : [toRadius(radii)];
     if (!rect.every(Number.isFinite)) return;

@@ -29,7 +29,7 @@ function toFirstSide(value: number, name: string): number {
 /** As an element's attribute, except that a side too long for it goes on to be refused. */
 function toSide(value: number, fallback: number): number {
   const side = Math.trunc(value);
-  return !Number.isFinite(side) ? 0 : side < 0 ? fallback : Math.abs(side);
+  return !Number.isFinite(side) ? 0 : side < 0 ? fallback : Math.min(side, 2 ** 31 - 1) | 0;
 }
 
 function toSettings(options: unknown): Required<ContextSettings> {

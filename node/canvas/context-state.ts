@@ -4,8 +4,9 @@ import { DOMMatrix } from './dom-matrix.js';
 import { isSequence, requireCount, toCssText, toText, wrongCount } from './idl.js';
 import { matrixFrom2DInit, toNumber, type DOMMatrixInit } from './matrix-values.js';
 import { LIMITS, native } from './native.js';
-import { Use, type Recorder, type Style } from './recorder.js';
+import { Use, type Recorder } from './recorder.js';
 import { CHOICES, Setting, STRETCH_PERCENTS, StringSetting, SYNONYMS, type Choice } from './settings.js';
+import type { Style } from './styles.js';
 import { Op, type CanvasTape } from './tape.js';
 
 const matrix = new Float64Array(6);

@@ -2,7 +2,7 @@
 import { relumeError } from '../errors.js';
 import { toText } from './idl.js';
 import { LIMITS } from './native.js';
-import { brushOf, colorValue, type Brush, type CanvasGradient, type CanvasPattern } from './styles.js';
+import { brushOf, colorValue, type Brush, type Style } from './styles.js';
 import { CanvasTape, Op } from './tape.js';
 
 /** In the order of RelumeUse. */
@@ -10,8 +10,6 @@ export const enum Use {
   Fill,
   Stroke,
 }
-
-export type Style = string | CanvasGradient | CanvasPattern;
 
 /** A colour is kept as it was given, and only put into its standard form if it is read back. */
 interface State {

@@ -6,6 +6,8 @@ import { matrixFrom2DInit, type DOMMatrixInit } from './matrix-values.js';
 import { LIMITS, native, type Owned } from './native.js';
 import { Op, type CanvasTape } from './tape.js';
 
+export type Style = string | CanvasGradient | CanvasPattern;
+
 const MAX_REMEMBERED = 1024;
 const MAX_REMEMBERED_LENGTH = 64;
 const remembered = COLOR_SPACES.map(() => new Map<string, number>());

@@ -49,6 +49,7 @@ void relume_canvas_destroy(RelumeCanvas *canvas)
     path_finish(&canvas->path);
     path_finish(&canvas->scratch);
     text_line_finish(&canvas->line);
+    glyph_strokes_finish(&canvas->strokes);
     for (size_t i = 0; i < REMEMBERED_FONTS; i++)
         shared_release(canvas->fonts[i]);
     free(canvas);
@@ -109,6 +110,6 @@ size_t relume_canvas_memory(const RelumeCanvas *canvas)
         return 0;
     const ClipPath *clip = canvas->state.clip.paths;
     size_t points = canvas->path.points.capacity + canvas->scratch.points.capacity + (clip ? clip->points : 0);
-    return sizeof *canvas + history_memory(&canvas->history) + points * sizeof(Point) +
+    return sizeof *canvas + canvas->strokes.bytes + history_memory(&canvas->history) + points * sizeof(Point) +
            canvas->saved.capacity * sizeof(CanvasState) + canvas->line.glyphs.capacity * sizeof(PlacedGlyph);
 }

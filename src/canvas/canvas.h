@@ -2,6 +2,7 @@
 #pragma once
 
 #include "canvas/areas.h"
+#include "canvas/glyph_strokes.h"
 #include "canvas/history.h"
 #include "css/length.h"
 #include "text/text.h"
@@ -78,6 +79,7 @@ struct RelumeCanvas {
     bool is_opaque;
     RelumePath path, scratch; /* both in the canvas's pixels */
     TextLine line;
+    GlyphStrokes strokes;
     CanvasFont *fonts[REMEMBERED_FONTS]; /* the last used comes first */
     RelumeError failure, later_failure;
 };

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "canvas/areas.h"
+#include "geometry/vector.h"
 
 #include <relume/canvas.h>
 
@@ -40,6 +41,45 @@ RelumeStatus canvas_clip_narrow(CanvasClip *clip, PathView path, RelumeFillRule 
     *inner = (ClipPath){inner->shared, outer, outline, rule, depth_of(outer) + 1, points};
     clip->paths = inner;
     return RELUME_OK;
+}
+
+/* A segment that keeps clear of the area winds round it as the straight line between its ends does. */
+static bool keeps_clear(Point from, const Point *points, int count, Area area, int *winding)
+{
+    Area hull = {from.x, from.y, from.x, from.y};
+    for (const Point *point = points; point < points + count; point++)
+        hull = area_join(hull, (Area){point->x, point->y, point->x, point->y});
+    if (hull.x0 > area.x1)
+        *winding += (from.y <= area.y0) - (points[count - 1].y <= area.y0);
+    return hull.x0 > area.x1 || hull.x1 < area.x0 || hull.y0 > area.y1 || hull.y1 < area.y0;
+}
+
+static bool surely_holds(const ClipPath *clip, Area area)
+{
+    PathView path = clip->outline->path;
+    const Point *next = path.points;
+    Point start = *next, last = start;
+    int winding = 0;
+    for (uint32_t i = 0; i <= path.verb_count; i++) {
+        Verb verb = i < path.verb_count ? path.verbs[i] : VERB_CLOSE;
+        bool closes = verb == VERB_MOVE || verb == VERB_CLOSE;
+        if (!keeps_clear(last, closes ? &start : next, closes ? 1 : verb_points(verb), area, &winding))
+            return false;
+        next += verb_points(verb);
+        start = verb == VERB_MOVE ? next[-1] : start;
+        last = closes ? start : next[-1];
+    }
+    return (clip->rule == RELUME_EVENODD ? winding % 2 : winding) != 0;
+}
+
+CanvasClip canvas_clip_around(const CanvasClip *clip, Area bounds)
+{
+    /* Glyphs move to the nearest row, and both they and the clip have soft edges. */
+    Area area = area_grow(bounds, 2);
+    for (const ClipPath *path = clip->paths; path; path = path->outer)
+        if (!surely_holds(path, area))
+            return *clip;
+    return (CanvasClip){NULL, clip->has_rect, clip->rect};
 }
 
 static void switch_paths(const ClipPath *open, const ClipPath *wanted, RelumeBuilder *builder)

@@ -4,6 +4,8 @@
 #include "canvas/shared.h"
 #include "picture/drawing.h"
 
+#define LIGHT_CLIP_POINTS 128
+
 typedef struct ClipPath {
     Shared shared;
     struct ClipPath *outer;
@@ -25,6 +27,18 @@ RelumeStatus canvas_clip_narrow(CanvasClip *clip, PathView path, RelumeFillRule 
 
 /* Pops and pushes as little as takes the builder from the clip that is `open` to the one `wanted`. */
 void canvas_clip_switch(CanvasClip *open, const CanvasClip *wanted, RelumeBuilder *builder);
+
+/*
+ * A light clip is applied to each draw by itself, as in browsers. Paths that are heavier stay pushed, since each push
+ * takes a copy; their soft edge then fades all the draws of one chunk together.
+ */
+static inline bool canvas_clip_is_light(const CanvasClip *clip)
+{
+    return !clip->paths || clip->paths->points <= LIGHT_CLIP_POINTS;
+}
+
+/* The clip without its paths, if it is plain that they take nothing from a draw with these bounds. */
+CanvasClip canvas_clip_around(const CanvasClip *clip, Area bounds);
 
 static inline bool canvas_clip_is_none(const CanvasClip *clip)
 {

@@ -2,6 +2,7 @@
 #include "canvas/compose.h"
 
 #include "base/error.h"
+#include "plan/item.h"
 
 _Static_assert(RELUME_MAX_SHADOW_BLUR <= 2 * MAX_BLUR, "a shadow's deviation is half its blur");
 
@@ -48,8 +49,7 @@ static bool is_opaque(const CanvasState *state, const Style *style)
 
 static bool can_lower_alpha(RelumeBlend blend)
 {
-    return blend == RELUME_DESTINATION_OUT || blend == RELUME_XOR ||
-           (blend >= RELUME_CLEAR && blend <= RELUME_DESTINATION_ATOP);
+    return blend == RELUME_DESTINATION_OUT || blend == RELUME_XOR || !blend_is_bounded(blend);
 }
 
 static void count_layer(RelumeCanvas *canvas, const Mark *mark, Point offset, double reach)
@@ -57,7 +57,7 @@ static void count_layer(RelumeCanvas *canvas, const Mark *mark, Point offset, do
     Area bounds = matrix_apply_area(&(Matrix){1, 0, 0, 1, offset.x, offset.y}, mark->bounds(mark));
     Area layer = area_intersect(area_grow(bounds, reach), area_grow(visible_area(canvas), MIN(reach, 3.0 * MAX_BLUR)));
     double area = area_is_empty(layer) ? 0 : (layer.x1 - layer.x0) * (layer.y1 - layer.y0);
-    canvas->history.layer_area += MAX(area, LEAST_LAYER_AREA);
+    canvas->history.work += MAX(area, LEAST_LAYER_AREA);
 }
 
 /* The global alpha comes after a filter. With none, it is already in the paint. */
@@ -121,6 +121,13 @@ static void restore_alpha(RelumeCanvas *canvas)
     relume_builder_pop(builder);
 }
 
+static CanvasClip clip_for(const RelumeCanvas *canvas, const Mark *mark, bool stays_in_bounds)
+{
+    const CanvasClip *clip = &canvas->state.clip;
+    return clip->paths && stays_in_bounds && canvas_clip_is_light(clip) ? canvas_clip_around(clip, mark->bounds(mark))
+                                                                        : *clip;
+}
+
 void canvas_compose(RelumeCanvas *canvas, const Mark *mark)
 {
     const CanvasState *state = &canvas->state;
@@ -138,14 +145,15 @@ void canvas_compose(RelumeCanvas *canvas, const Mark *mark)
         blend = RELUME_SOURCE_OVER;
         casts_shadow = false;
     }
-    history_begin(&canvas->history, &state->clip);
+    CanvasClip clip = clip_for(canvas, mark, !casts_shadow && !state->filter && blend_is_bounded(blend));
+    history_begin(&canvas->history, &clip);
     Paint paint;
     if (canvas_paint(canvas, mark->style, state->filter ? 1 : state->settings[RELUME_GLOBAL_ALPHA], &paint)) {
         if (casts_shadow)
             write_blended(canvas, mark, &paint, blend, true);
         if (casts_shadow && canvas->is_opaque && can_lower_alpha(blend)) {
             restore_alpha(canvas);
-            history_begin(&canvas->history, &state->clip);
+            history_begin(&canvas->history, &clip);
         }
         write_blended(canvas, mark, &paint, blend, false);
         if (canvas->is_opaque && can_lower_alpha(blend))
@@ -160,7 +168,8 @@ void canvas_cut_out(RelumeCanvas *canvas, const Mark *mark)
         canvas_erase(canvas);
         return;
     }
-    RelumeBuilder *builder = history_begin(&canvas->history, &canvas->state.clip);
+    CanvasClip clip = clip_for(canvas, mark, true);
+    RelumeBuilder *builder = history_begin(&canvas->history, &clip);
     if (!canvas->is_opaque)
         relume_builder_push_blend(builder, RELUME_DESTINATION_OUT);
     mark->write(canvas, mark, &(Paint){.color = 0x000000ff});

@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-/* Past either of these it is flattened. Each filtered draw is a layer in the memory of whoever draws the picture. */
+/* Past either of these it is flattened. Layers and dashes take the memory of whoever draws the picture. */
 #define MAX_BYTES ((size_t)32 << 20)
-#define MAX_LAYER_AREA 64e6
+#define MAX_WORK 64e6
 
 /* Looking through the images takes time, so it waits for this much growth. */
 #define COUNT_STEP ((size_t)1 << 20)
@@ -15,8 +15,8 @@
 /* About what the allocator adds to a chunk, and what joining it to the others takes. */
 #define CHUNK_OVERHEAD 192
 
-/* About what an Offscreen keeps from one use to the next. */
-#define OFFSCREEN_BYTES ((size_t)256 << 10)
+/* A chunk is planned whole, which takes several times its own memory. */
+#define CHUNK_BYTES ((size_t)1 << 20)
 
 static const CanvasClip no_clip;
 
@@ -48,7 +48,7 @@ void history_clear(History *history)
     }
     map_finish(&history->image_ids);
     history->bytes = history->image_bytes = history->counted_at = 0;
-    history->layer_area = 0;
+    history->work = 0;
     history->has_valid_raster = false;
 }
 
@@ -65,7 +65,7 @@ void history_finish(History *history)
 {
     history_clear(history);
     relume_builder_destroy(history->builder);
-    offscreen_destroy(history->offscreen);
+    painter_leave(&history->painter);
     bitmap_finish(&history->raster);
     free(history->chunks.items);
     free(history->images.items);
@@ -146,10 +146,7 @@ static RelumeStatus update_raster(History *history, RelumeError *error)
         history->drawn = 0;
     }
     for (; history->drawn < history->chunks.count; history->drawn++) {
-        if (!history->offscreen && !(history->offscreen = offscreen_create()))
-            return FAIL_MEMORY(error);
-        status =
-            offscreen_draw_over(history->offscreen, history->chunks.items[history->drawn], &history->raster, error);
+        status = painter_draw(&history->painter, history->chunks.items[history->drawn], &history->raster, error);
         if (status == RELUME_ERR_LIMIT)
             drop_chunk(history, history->drawn);
         if (status) {
@@ -204,19 +201,24 @@ static size_t bytes_of_abandoned_images(const History *history)
 
 RelumeStatus history_end(History *history, RelumeError *error)
 {
-    if (builder_has_failed(history->builder))
-        return history_seal(history, error);
+    const CanvasClip *open = &history->open;
+    if (open->paths && canvas_clip_is_light(open))
+        canvas_clip_switch(&history->open, &no_clip, history->builder);
+    if (builder_has_failed(history->builder) || (!open->paths && builder_size(history->builder) > CHUNK_BYTES)) {
+        RelumeStatus status = history_seal(history, error);
+        if (status)
+            return status;
+    }
     size_t bytes = history->bytes + builder_size(history->builder), total = bytes + history->image_bytes;
     if (total > MAX_BYTES && total > history->counted_at + COUNT_STEP) {
         history->counted_at = total;
         bytes += bytes_of_abandoned_images(history);
     }
-    return bytes > MAX_BYTES || history->layer_area > MAX_LAYER_AREA ? flatten(history, error) : RELUME_OK;
+    return bytes > MAX_BYTES || history->work > MAX_WORK ? flatten(history, error) : RELUME_OK;
 }
 
 size_t history_memory(const History *history)
 {
     return history->bytes + builder_size(history->builder) + history->image_bytes +
-           (history->raster.pixels ? pixel_bytes(history) : 0) + (history->offscreen ? OFFSCREEN_BYTES : 0) +
-           relume_image_memory(history->snapshot);
+           (history->raster.pixels ? pixel_bytes(history) : 0) + relume_image_memory(history->snapshot);
 }

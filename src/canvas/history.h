@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "canvas/clip.h"
 #include "canvas/image.h"
+#include "canvas/painter.h"
 
 /* Zeroed but for its builder and its first three fields, it is empty. */
 typedef struct {
@@ -22,12 +23,12 @@ typedef struct {
     Map image_ids;
     size_t bytes, image_bytes; /* the first leaves out the builder's */
     size_t counted_at;         /* their sum when the images were last looked through */
-    double layer_area;
+    double work;               /* pixels of layers, or what takes as much memory to draw */
 
     Bitmap raster;
     bool has_valid_raster;
     size_t drawn; /* how many chunks a valid raster shows */
-    Offscreen *offscreen;
+    Painter painter;
 
     /* Kept until the next change. */
     RelumePicture *picture;
@@ -40,7 +41,7 @@ void history_finish(History *history);
 void history_clear(History *history);
 void history_resize(History *history, int32_t width, int32_t height);
 
-/* Each change lies between these two. It may count itself in `bytes` and `layer_area`, and must balance its pushes. */
+/* Each change lies between these two. It may count itself in `bytes` and `work`, and must balance its pushes. */
 RelumeBuilder *history_begin(History *history, const CanvasClip *clip);
 RelumeStatus history_end(History *history, RelumeError *error);
 

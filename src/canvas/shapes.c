@@ -6,8 +6,12 @@
 /* A rectangle is cut off here, so that its far corner and its size cannot swamp its near corner. */
 #define FAR 0x1p40
 
-/* A shape with fewer points or dashes than this is surely within the rasteriser's limits. */
-#define FEW_PIECES 65536
+/* A shape with fewer dashes and points than these is within the rasteriser's limits, unless it is very odd. */
+#define FEW_DASHES 65536
+#define FEW_POINTS 262144
+
+/* Their count is a high estimate, which makes up for the four corners that each has. */
+#define WORK_PER_DASH 2
 
 typedef struct {
     Mark mark;
@@ -18,6 +22,7 @@ static void write_shape(RelumeCanvas *canvas, const Mark *mark, const Paint *pai
 {
     const ShapeMark *shape = (const ShapeMark *)mark;
     builder_add_shape(canvas->history.builder, shape->path, shape->rule, shape->stroke, paint);
+    canvas->history.work += shape->dashes * WORK_PER_DASH;
 }
 
 static Area shape_bounds(const Mark *mark)
@@ -53,22 +58,24 @@ static double count_periods(PathView path, const Stroke *stroke, double period)
 }
 
 /* Finding out only when the pixels are read would cost all that was drawn along with it. */
-static bool can_be_rasterised(RelumeCanvas *canvas, const ShapeMark *shape)
+static bool can_be_rasterised(RelumeCanvas *canvas, ShapeMark *shape)
 {
     const Dashes *dashes = shape->stroke ? canvas->state.dashes : NULL;
-    double pieces = shape->path.point_count;
     if (dashes && dashes->period > 0)
-        pieces += count_periods(shape->path, shape->stroke, dashes->period) * (double)dashes->count;
-    if (pieces < FEW_PIECES)
+        shape->dashes = count_periods(shape->path, shape->stroke, dashes->period) * (double)dashes->count;
+    if (shape->dashes < FEW_DASHES && shape->path.point_count < FEW_POINTS)
         return true;
     Polygons polygons = {0};
     Area visible = canvas_area(canvas);
     RelumeStatus status = shape->stroke
                               ? polygons_stroke(&polygons, shape->path, shape->stroke, &MATRIX_IDENTITY, visible)
                               : polygons_fill(&polygons, shape->path, &MATRIX_IDENTITY, visible);
+    shape->dashes = fmin(shape->dashes, (double)polygons.points.count);
     polygons_finish(&polygons);
     if (status == RELUME_ERR_LIMIT)
-        error_set(canvas_failure(canvas), status, "the shape's outline has more than %zu points", MAX_POLYGON_POINTS);
+        error_set(canvas_failure(canvas), status,
+                  "the shape has more than %d dashes in view, or %zu points once its curves are flattened",
+                  MAX_VISIBLE_DASHES, MAX_POLYGON_POINTS);
     else if (status)
         (void)FAIL_MEMORY(canvas_failure(canvas));
     return !status;
@@ -80,7 +87,7 @@ bool canvas_make_shape(RelumeCanvas *canvas, const RelumePath *path, RelumeFillR
     if (path->failure)
         return !relume_path_check(path, canvas_failure(canvas));
     const Style *style = &canvas->state.styles[stroke ? RELUME_STROKE : RELUME_FILL];
-    *shape = (ShapeMark){{write_shape, shape_bounds, style, false, false}, path_view(path), rule, stroke};
+    *shape = (ShapeMark){{write_shape, shape_bounds, style, false, false}, path_view(path), rule, stroke, 0};
     return can_be_rasterised(canvas, shape);
 }
 

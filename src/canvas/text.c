@@ -1,6 +1,9 @@
 /* Placing, measuring and drawing a line of text. */
 #include "canvas/shapes.h"
 
+#include "base/error.h"
+#include "geometry/vector.h"
+
 _Static_assert((int)RELUME_CAPS_TITLING == (int)CAPS_TITLING, "the two lists of capitals are in one order");
 
 /* A line with more colour glyphs than this could pass the limit of a scene, which would spoil its whole chunk. */
@@ -9,11 +12,19 @@ _Static_assert((int)RELUME_CAPS_TITLING == (int)CAPS_TITLING, "the two lists of 
 /* A glyph's picture is shared, so it takes no memory, but a scene may draw only so much of such pictures. */
 #define WEIGHT_PER_BYTE 8
 
+/* In pixels. Below this, rounding would be most of a font's height. */
+#define LEAST_ROUNDED_SIZE 4
+
+/* In the canvas's pixels. Larger glyphs are drawn as paths in any case, and exactly where they are. */
+#define SMALL_EM 160
+
 typedef struct {
     Mark mark;
     const TextLine *line;
-    Matrix matrix;          /* from ems to the canvas's pixels */
-    const ShapeMark *shape; /* the glyphs as a path, unless they are filled with a plain colour */
+    Matrix matrix;             /* from ems to the canvas's pixels */
+    const PlacedGlyph *glyphs; /* the line's, or their strokes */
+    const Stroke *stroke;
+    const ShapeMark *shape; /* the glyphs as a path, if they need more than a plain colour */
 } TextMark;
 
 static double in_pixels(const Spacing *spacing, double size)
@@ -68,6 +79,12 @@ static double measured(double ems, double size)
     return fabs(pixels) < FLT_MAX ? (float)pixels + 0.0F : pixels;
 }
 
+/* Browsers round a font's ascent and descent, and layouts that were made for them place lines by those. */
+static double in_whole_pixels(double ems, double size)
+{
+    return size >= LEAST_ROUNDED_SIZE && isfinite(ems * size) ? round(ems * size) / size : ems;
+}
+
 RelumeTextMetrics relume_canvas_measure_text(RelumeCanvas *canvas, const char *text, size_t size)
 {
     double em;
@@ -81,8 +98,8 @@ RelumeTextMetrics relume_canvas_measure_text(RelumeCanvas *canvas, const char *t
                                .ink_right = measured(line->ink.x1 - anchor.x, em),
                                .ink_ascent = measured(anchor.y - line->ink.y0, em),
                                .ink_descent = measured(line->ink.y1 - anchor.y, em),
-                               .font_ascent = measured(metrics->ascent + anchor.y, em),
-                               .font_descent = measured(metrics->descent - anchor.y, em),
+                               .font_ascent = measured(in_whole_pixels(metrics->ascent, em) + anchor.y, em),
+                               .font_descent = measured(in_whole_pixels(metrics->descent, em) - anchor.y, em),
                                .em_ascent = measured(metrics->em_ascent + anchor.y, em),
                                .em_descent = measured(metrics->em_descent - anchor.y, em),
                                .hanging_baseline = measured(metrics->hanging + anchor.y, em),
@@ -119,8 +136,7 @@ static void write_text(RelumeCanvas *canvas, const Mark *mark, const Paint *pain
     if (text->shape && text->shape->path.verb_count)
         text->shape->mark.write(canvas, &text->shape->mark, paint);
     else if (!text->shape && line->glyphs.count)
-        builder_add_glyphs(canvas->history.builder, &text->matrix, line->glyphs.items, line->glyphs.count,
-                           paint->color);
+        builder_add_glyphs(canvas->history.builder, &text->matrix, text->glyphs, line->glyphs.count, paint->color);
     if (line->color_glyphs.count)
         write_color_glyphs(canvas, text, paint->color & 0xff);
 }
@@ -129,7 +145,7 @@ static Area text_bounds(const Mark *mark)
 {
     const TextMark *text = (const TextMark *)mark;
     Area bounds = matrix_apply_area(&text->matrix, text->line->ink);
-    return text->shape && text->shape->stroke ? stroke_bounds(text->shape->stroke, bounds) : bounds;
+    return text->stroke ? stroke_bounds(text->stroke, bounds) : bounds;
 }
 
 static const RelumePath *trace_glyphs(RelumeCanvas *canvas, const Matrix *matrix)
@@ -143,6 +159,19 @@ static const RelumePath *trace_glyphs(RelumeCanvas *canvas, const Matrix *matrix
     return &canvas->scratch;
 }
 
+static void draw_as_path(RelumeCanvas *canvas, TextMark *mark, bool is_small)
+{
+    /* Plain glyphs go on the nearest row, and an outline must fit the fill that it goes with. */
+    if (is_small && mark->matrix.b == 0)
+        mark->matrix.f = floor(mark->matrix.f + 0.5);
+    ShapeMark shape;
+    if (!canvas_make_shape(canvas, trace_glyphs(canvas, &mark->matrix), RELUME_NONZERO, mark->stroke, &shape))
+        return;
+    TextMark traced = *mark;
+    traced.shape = &shape;
+    canvas_compose(canvas, &traced.mark);
+}
+
 void relume_canvas_draw_text(RelumeCanvas *canvas, RelumeUse use, const char *text, size_t size, RelumePoint at,
                              double max_width)
 {
@@ -154,21 +183,26 @@ void relume_canvas_draw_text(RelumeCanvas *canvas, RelumeUse use, const char *te
     Point anchor = find_anchor(canvas);
     double em_across = line->width * em > max_width ? max_width / line->width : em;
     Matrix placement = {em_across, 0, 0, em, at.x - anchor.x * em_across, at.y - anchor.y * em};
-    TextMark mark = {{write_text, text_bounds, &canvas->state.styles[use], line->color_glyphs.count > 0, false},
-                     line,
-                     matrix_multiply(&canvas->state.transform, &placement),
-                     NULL};
+    Stroke stroke = canvas_stroke(canvas);
+    TextMark mark = {.mark = {write_text, text_bounds, &canvas->state.styles[use], line->color_glyphs.count > 0, false},
+                     .line = line,
+                     .matrix = matrix_multiply(&canvas->state.transform, &placement),
+                     .glyphs = line->glyphs.items,
+                     .stroke = use == RELUME_STROKE ? &stroke : NULL};
     if (!matrix_is_finite(&mark.matrix) || em == 0 || (!line->glyphs.count && !line->color_glyphs.count))
         return;
     if (line->color_glyphs.count > FEW_COLOR_GLYPHS && history_seal(&canvas->history, canvas_failure(canvas)))
         return;
-    Stroke stroke = canvas_stroke(canvas);
-    ShapeMark shape;
-    if (use == RELUME_STROKE || mark.mark.style->brush) {
-        const RelumePath *path = trace_glyphs(canvas, &mark.matrix);
-        if (!canvas_make_shape(canvas, path, RELUME_NONZERO, use == RELUME_STROKE ? &stroke : NULL, &shape))
-            return;
-        mark.shape = &shape;
+    bool is_small = matrix_stretch(&mark.matrix) < SMALL_EM;
+    bool strokes_each_glyph = is_small && em_across == em && stroke.width <= em && !stroke.dash_count;
+    if (mark.mark.style->brush || (mark.stroke && !strokes_each_glyph)) {
+        draw_as_path(canvas, &mark, is_small);
+        return;
     }
+    if (mark.stroke && !stroke_glyphs(&canvas->strokes, line, &stroke, em, &canvas->history.bytes)) {
+        (void)FAIL_MEMORY(canvas_failure(canvas));
+        return;
+    }
+    mark.glyphs = mark.stroke ? canvas->strokes.glyphs.items : mark.glyphs;
     canvas_compose(canvas, &mark.mark);
 }

@@ -132,9 +132,53 @@ static void on_vulkan_the_result_is_right_or_out_of_memory(void **state)
     fail_each_allocation(NULL, RELUME_BACKEND_VULKAN);
 }
 
+static RelumeStatus use_a_canvas(RelumeCanvas *canvas, const RelumePixels *pixels)
+{
+    RelumeError error = {0};
+    relume_canvas_set_gradient(
+        canvas, RELUME_FILL,
+        &(RelumeGradient){.to = {9, 0}, .stops = &(RelumeColorStop){0, 0xff0000ff}, .stop_count = 1});
+    relume_canvas_fill_rect(canvas, (RelumeRect){0, 0, 2, 2});
+    relume_canvas_save(canvas);
+    relume_path_arc(relume_canvas_path(canvas), 20, 20, 9, 0, 7, false);
+    relume_canvas_clip(canvas, NULL, RELUME_NONZERO);
+    relume_canvas_set_string(canvas, RELUME_FILTER, "blur(1px)");
+    relume_canvas_draw_text(canvas, RELUME_STROKE, "Hi", 2, (RelumePoint){15, 20}, 99);
+    relume_canvas_set_dashes(canvas, &(double){2}, 1);
+    relume_canvas_stroke(canvas, NULL);
+    relume_canvas_restore(canvas);
+    RelumeImage *image = relume_canvas_to_image(canvas, &error);
+    if (image)
+        relume_canvas_draw_image(canvas, image, (RelumeRect){2, 0, 32, 32}, NULL);
+    relume_image_release(image);
+    relume_picture_release(relume_canvas_to_picture(canvas, &error));
+    relume_canvas_read_pixels(canvas, 3, 0, RELUME_SRGB, pixels, &error);
+    return error.code ? error.code : relume_canvas_check(canvas, NULL);
+}
+
+static void on_a_canvas_the_result_is_right_or_out_of_memory(void **state)
+{
+    (void)state;
+    long failing = 0;
+    do {
+        countdown = ++failing;
+        RelumePixels pixel = {(uint8_t[4]){0}, 1, 1};
+        RelumeCanvas *canvas = relume_canvas_create(32, 32, NULL, NULL);
+        RelumeStatus status = canvas ? use_a_canvas(canvas, &pixel) : RELUME_ERR_OUT_OF_MEMORY;
+        if (status != RELUME_ERR_OUT_OF_MEMORY) {
+            assert_int_equal(status, RELUME_OK);
+            assert_int_equal(color_at(&pixel, 0, 0), 0xff0000ff);
+        }
+        relume_canvas_destroy(canvas);
+        assert_int_equal(relume_picture_memory(), 0);
+    } while (countdown <= 0);
+    assert_true(failing > 20);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(on_a_canvas_the_result_is_right_or_out_of_memory),
         cmocka_unit_test(on_the_cpu_the_result_is_right_or_out_of_memory),
         cmocka_unit_test(on_vulkan_the_result_is_right_or_out_of_memory),
     };
