@@ -131,7 +131,7 @@ test('real fonts measure as they do in Chromium', () => {
     ['40px "Noto Naskh Arabic"', 'السلام عليكم', 181.2],
     ['40px "DejaVu Sans"', 'abc (שָׁלוֹם 12) def', 344.75],
     ['40px "Noto Sans Devanagari"', 'क्षत्रिय हिन्दी', 169.64],
-    ['40px "Noto Sans CJK JP"', '日本語のテキスト', 318.8],
+    ['40px "Noto Sans CJK JP"', '日本語の漢字', 240],
   ]) {
     const found = measure(text, { font, fontKerning: 'normal' }).width;
     assert.ok(Math.abs(found - width) < 0.05, `${text} is ${found} wide`);

@@ -404,7 +404,7 @@ static void endless_new_texts_and_fonts_take_bounded_memory(void **state)
     Outline *kept = outline_retain(shape(&second, SANS, PLAIN, "K")->glyphs.items[0].outline);
     size_t before = heap_size(), most = before;
     for (int round = 0; round < 6000; round++) {
-        char css[1100], text[512], language[16];
+        char css[1100], text[512], language[24];
         snprintf(css, sizeof css, "%s %d %dpx Endless, a%01000d", round % 2 ? "italic" : "", 100 + round / 2 % 800,
                  round, round);
         snprintf(text, sizeof text, "The quick brown fox JUMPS OVER THE LAZY DOG %0300d", round);
