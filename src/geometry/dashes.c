@@ -41,8 +41,10 @@ static Phase find_initial_phase(const Dasher *dasher, double offset)
     if (offset > 0)
         advance(dasher, &phase, offset);
     /* Adding the period to a negative offset would round it away, beside a dash that is meant to be endless. */
-    for (size_t index = dasher->count; offset < 0 && index-- > 0; offset += entry_length(dasher, index))
+    for (size_t index = dasher->count; offset < 0 && index-- > 0;) {
         phase = (Phase){index, -offset};
+        offset += entry_length(dasher, index);
+    }
     if (phase.left <= NEARLY && entry_length(dasher, phase.index) > NEARLY)
         next_entry(dasher, &phase);
     return phase;

@@ -3,6 +3,7 @@
 #include "geometry/building.h"
 #include "geometry/vector.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,6 +89,7 @@ ALWAYS_INLINE void append(RelumePath *path, PathView piece, const Matrix *matrix
     bool needs_move = !moves && (is_first ? piece.verbs[0] != VERB_LINE : ends_with(path, VERB_CLOSE));
     if (!make_room(path, (size_t)piece.point_count + needs_move, (size_t)piece.verb_count + needs_move))
         return;
+    assert(path->points.items && path->verbs.items);
     Point *added = path->points.items + path->points.count + needs_move;
     for (uint32_t i = 0; i < piece.point_count; i++) {
         added[i] = matrix ? matrix_apply(matrix, piece.points[i]) : piece.points[i];

@@ -214,10 +214,8 @@ Face *font_primary(Font *font)
     if (font->knows_primary)
         return font->primary;
     const Member *first = member_at(font, 0);
-    Face *face = first ? first->face : NULL;
-    if (!face)
-        face = choose(font, &(uint32_t){'x'}, 1, NULL);
-    if (!face)
+    Face *face = first ? first->face : choose(font, &(uint32_t){'x'}, 1, NULL);
+    if (!first && !face)
         face = choose(font, &(uint32_t){' '}, 1, NULL);
     font->ascii[0] = font->ascii[1] = 0;
     for (uint32_t character = ' '; face && character <= '~'; character++)

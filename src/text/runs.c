@@ -6,6 +6,7 @@
 #include "text/language.h"
 #include "text/store.h"
 
+#include <assert.h>
 #include <fribidi.h>
 #include <stdlib.h>
 
@@ -142,6 +143,7 @@ static void add(Splitter *splitter, Face *face, size_t start, size_t length, int
         make_up_caps(splitter, &run);
 
     Runs *runs = splitter->runs;
+    assert(runs->items || !runs->count);
     Run *last = runs->count ? &runs->items[runs->count - 1] : NULL;
     if (last && last->face == run.face && last->script == run.script && last->level == level && length < MAX_CLUSTER &&
         last->end - last->start < (splitter->text[start - 1] == ' ' ? MAX_RUN / 2 : MAX_RUN))

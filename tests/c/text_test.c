@@ -14,7 +14,7 @@
 #define INTER "Inter[.V]*[re].ttf" /* Inter.var.ttf or InterVariable.ttf, by its version */
 #define PLAIN ((TextStyle){.size = 10})
 
-#define assert_near(actual, expected) assert_true(fabs((actual) - (expected)) < 1e-6)
+#define assert_near(actual, expected) assert_true(fabs((double)(actual) - (expected)) < 1e-6)
 
 static TextLine first, second;
 
@@ -326,12 +326,13 @@ static void assert_shaped_as_harfbuzz_would(hb_font_t *font, const char *text)
     const hb_glyph_position_t *positions = hb_buffer_get_glyph_positions(buffer, NULL);
     shape(&first, "10px Compared", (TextStyle){.size = 10, .language = "en"}, text);
     double pen = 0, unit = 1.0 / 16 / hb_face_get_upem(hb_font_get_face(font));
-    for (unsigned i = 0; i < count; pen += positions[i++].x_advance) {
+    for (unsigned i = 0; i < count; i++) {
+        double x = pen + positions[i].x_offset;
+        pen += positions[i].x_advance;
         hb_glyph_extents_t box;
         if (!hb_font_get_glyph_extents(font, glyphs[i].codepoint, &box) || !box.width)
             continue;
-        if (drawn == first.glyphs.count ||
-            first.glyphs.items[drawn++].x != (float)((pen + positions[i].x_offset) * unit))
+        if (drawn == first.glyphs.count || first.glyphs.items[drawn++].x != (float)(x * unit))
             fail_msg("glyph %u of '%s' is out of place", i, text);
     }
     assert_true(drawn == first.glyphs.count && first.width == pen * unit);
@@ -378,8 +379,8 @@ static double seconds_to_shape(const char *start, const char *unit, size_t size)
 static void time_is_linear_in_the_length_of_any_text(void **state)
 {
     (void)state;
-    const char *const units[] = {"a",  "\u0301\u0323", "(א)", "[", "\u2067a",
-                                 "aא", "\u200d",       "ب",   "क्"}; // NOLINT(misc-misleading-bidirectional)
+    // NOLINTNEXTLINE(misc-misleading-bidirectional): isolates that are never closed are one of the cases
+    const char *const units[] = {"a", "\u0301\u0323", "(א)", "[", "\u2067a", "aא", "\u200d", "ب", "क्"};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         double brief = seconds_to_shape("א", units[i], 20000), lengthy = seconds_to_shape("א", units[i], 160000);
         if (lengthy > brief * 24 + 0.1)
