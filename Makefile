@@ -53,6 +53,7 @@ bench:
 	@scripts/system-packages --install build bench
 	@$(MAKE) all OPTIONS=-DRELUME_BENCH=ON
 	@node build/programs/bench/main.js
+	@node build/programs/bench/canvas.js
 	@node build/programs/bench/streaming.js
 	@node build/programs/bench/recovery.js
 
