@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { describe, test } from 'node:test';
+import { createCanvas } from 'relume';
 import { startSway } from './support/compositor.js';
 import { assertAgreement, assertPixels, differences, noise, premultiply } from './support/pixels.js';
 import { BACKENDS, build, INSTRUCTION_SETS, open } from './support/renderers.js';
@@ -78,6 +79,25 @@ for (const backend of BACKENDS) {
       assert.equal(redrawn(stage).layers, 0);
       await stage.display.loseContext();
       assertPixels(await stage.blender.readPixels(), moved);
+    });
+
+    test('equal shadows are drawn once, whatever the place and the colour of what casts them', async (t) => {
+      const stage = await prepare(t, backend);
+      const layersOf = async (count, shadowBlur) => {
+        const context = Object.assign(createCanvas(SIZE.width, SIZE.height).getContext('2d'), {
+          shadowBlur,
+          shadowColor: 'black',
+        });
+        for (let i = 0; i < count; i++) {
+          context.fillStyle = `rgb(${20 * i} 0 0)`;
+          context.beginPath();
+          context.roundRect(20.3 + 19 * i, 20 + 13 * i, 30, 20, 7);
+          context.fill();
+        }
+        await stage.show((b) => b.addPicture(context.canvas.toPicture()));
+        return redrawn(stage).layers;
+      };
+      assert.deepEqual([await layersOf(1, 4), await layersOf(10, 6)], [3, 3]);
     });
 
     test('cached layers stay within the budget', async (t) => {

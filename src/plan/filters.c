@@ -217,6 +217,14 @@ static void draw_sprite(Tail *tail, Sprite sprite, Pixel tint, RelumeBlend blend
     tail->bounds = pixel_rect_union(tail->bounds, bounds);
 }
 
+/* No alpha depends on a colour, so things that differ only in colour can share a shadow. */
+static void whiten(const Tail *tail)
+{
+    Plan *plan = tail->planner->plan;
+    for (size_t i = tail->begin; i < plan->items.count; i++)
+        plan->items.items[i].color = pixel_scale(PIXEL_WHITE, plan->items.items[i].color >> 24);
+}
+
 static void apply_step(Tail *tail, const FilterStep *step)
 {
     Planner *planner = tail->planner;
@@ -227,6 +235,8 @@ static void apply_step(Tail *tail, const FilterStep *step)
         Axis axes[2];
         axes_of(&planner->state.matrix, step, axes);
         Point offset = offset_of(&planner->state.matrix, step);
+        if (step->kind == FILTER_SHADOW)
+            whiten(tail);
         Sprite source = take_tail(tail, blur_area(tail, axes)), blurred = blur(tail, source, axes, is_shadow);
         blurred.x += offset.x;
         blurred.y += offset.y;

@@ -19,9 +19,10 @@ static RelumeStatus flatten(const Shape *shape, Workbench *bench)
 {
     Stroke stroke = shape->stroke ? *shape->stroke : (Stroke){0};
     stroke.dashes = shape->stroke ? stored_dashes(shape->stroke) : NULL;
+    Point points[MAX_RELATIVE_POINTS];
     RelumeStatus status = shape->stroke
                               ? polygons_stroke(&bench->polygons, shape->path, &stroke, &shape->matrix, shape->clip)
-                              : polygons_fill(&bench->polygons, shape->path, &shape->matrix, shape->clip);
+                              : polygons_fill(&bench->polygons, shape_path(shape, points), &shape->matrix, shape->clip);
     return status || edges_add(&bench->edges, &bench->polygons, shape->clip) ? status : RELUME_ERR_OUT_OF_MEMORY;
 }
 

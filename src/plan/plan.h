@@ -20,8 +20,18 @@ typedef struct {
     PathView path;
     const Stroke *stroke; /* as picture/shapes.h stores it, or NULL */
     RelumeFillRule rule;
+    bool is_relative;
     uint64_t hash; /* of all but where its bounds lie */
 } Shape;
+
+/*
+ * A small fill is measured from its first point, and rounded. The same figure then has the same hash wherever a canvas
+ * has drawn it, so that equal shadows share their layers.
+ */
+#define MAX_RELATIVE_POINTS 32
+
+/* In shapes.c: the path that its matrix applies to, which may lie in `points`. */
+PathView shape_path(const Shape *shape, Point points[MAX_RELATIVE_POINTS]);
 
 /* Items that are drawn by themselves, into an image that later items sample. */
 typedef struct {

@@ -24,6 +24,25 @@ static uint64_t hash_stroke(uint64_t hash, const Stroke *stroke)
                       stroke->dash_count * sizeof(double));
 }
 
+/* Under a larger scale the rounding would show. */
+static bool may_be_relative(const Shape *shape, const Matrix *m, Area bounds)
+{
+    return !shape->stroke && shape->path.point_count <= MAX_RELATIVE_POINTS &&
+           fabs(m->a) + fabs(m->b) + fabs(m->c) + fabs(m->d) < 64 &&
+           fabs(bounds.x0) + fabs(bounds.y0) + fabs(bounds.x1) + fabs(bounds.y1) < FAR;
+}
+
+PathView shape_path(const Shape *shape, Point points[MAX_RELATIVE_POINTS])
+{
+    PathView path = shape->path;
+    if (!shape->is_relative)
+        return path;
+    for (size_t i = 0; i < path.point_count; i++)
+        points[i] = (Point){settle(path.points[i].x - path.points[0].x), settle(path.points[i].y - path.points[0].y)};
+    path.points = points;
+    return path;
+}
+
 bool shape_add(Planner *planner, Shape shape, const Matrix *matrix, Area bounds, const Area *clip, uint32_t *index)
 {
     Area area = matrix_apply_area(matrix, bounds);
@@ -35,12 +54,15 @@ bool shape_add(Planner *planner, Shape shape, const Matrix *matrix, Area bounds,
         !planner_require_memory(planner, ARRAY_RESERVE(&planner->plan->shapes, planner->plan->shapes.count + 1)))
         return false;
     shape.matrix = *matrix;
-    shape.matrix.e = settle(matrix->e - pixels.x0);
-    shape.matrix.f = settle(matrix->f - pixels.y0);
+    shape.is_relative = may_be_relative(&shape, matrix, bounds);
+    Point origin = shape.is_relative ? matrix_apply(matrix, shape.path.points[0]) : (Point){matrix->e, matrix->f};
+    shape.matrix.e = settle(origin.x - pixels.x0);
+    shape.matrix.f = settle(origin.y - pixels.y0);
     shape.clip = (Area){settle(MAX(clip->x0, pixels.x0) - pixels.x0), settle(MAX(clip->y0, pixels.y0) - pixels.y0),
                         settle(MIN(clip->x1, pixels.x1) - pixels.x0), settle(MIN(clip->y1, pixels.y1) - pixels.y0)};
     uint64_t hash = hash_bytes(hash_bytes(shape.rule, &shape.matrix, sizeof(Matrix)), &shape.clip, sizeof(Area));
-    hash = hash_mix(hash, hash_bytes(0, shape.path.points, shape.path.point_count * sizeof(Point)));
+    Point points[MAX_RELATIVE_POINTS];
+    hash = hash_mix(hash, hash_bytes(0, shape_path(&shape, points).points, shape.path.point_count * sizeof(Point)));
     hash = hash_mix(hash, hash_bytes(0, shape.path.verbs, shape.path.verb_count));
     shape.hash = shape.stroke ? hash_stroke(hash, shape.stroke) : hash;
     *index = (uint32_t)planner->plan->shapes.count++;

@@ -53,7 +53,7 @@ ALWAYS_INLINE U32 load_bytes(const uint8_t *from)
 #endif
 }
 
-ALWAYS_INLINE void store(Pixel *to, U32 vector)
+ALWAYS_INLINE void store(void *to, U32 vector)
 {
     memcpy(to, &vector, sizeof vector);
 }
