@@ -90,6 +90,15 @@ test('a picture is sharp at any scale, whatever was read, and does not change wi
   assertPixels(await picture.toPixels(), pixels);
 });
 
+test('a picture taken after each of many small changes holds them all, in order', async () => {
+  const ctx = context();
+  repeat(700, (i) => {
+    Object.assign(ctx, { fillStyle: `hsl(${i} 90% 50% / 0.6)` }).fillRect(i % 37, (i * 7) % 37, 4, 4);
+    ctx.canvas.toPicture();
+  });
+  assertPixels(await GL.CkPicture.deserialize(ctx.canvas.toPicture().serialize()).toPixels(), pixelsOf(ctx));
+});
+
 test('a full clear or an opaque cover drops the history, and a translucent one does not', () => {
   const sizeAfter = (cover) => {
     const ctx = context();
@@ -129,6 +138,10 @@ test('the call that passes a limit throws ERR_LIMIT, and the canvas goes on', ()
     (ctx) => Object.assign(ctx, { shadowColor: 'red', shadowBlur: 2049 }).fillRect(0, 0, 9, 9),
     (ctx) => (ctx.filter = 'blur(1025px)'),
     (ctx) => (ctx.filter = 'invert(1) '.repeat(33)),
+    (ctx) => {
+      ctx.filter = 'blur(1024px) '.repeat(32);
+      ctx.fill(new GL.Path2D('M-1e5 -1e5h2e5L0 1e5z'));
+    },
     (ctx) => ctx.setLineDash(Array(32_769).fill(1)),
     (ctx) => (ctx.setLineDash([1]), repeat(200_000, (i) => ctx.lineTo((i % 2) * 40, 9)), ctx.stroke()),
     (ctx) => ctx.fillText('x'.repeat(2 ** 20 + 1), 0, 9),
@@ -140,7 +153,7 @@ test('the call that passes a limit throws ERR_LIMIT, and the canvas goes on', ()
     const ctx = context();
     ctx.fillRect(0, 0, 2, 2);
     assert.throws(() => excess(ctx), LIMIT, `${excess}`);
-    Object.assign(ctx, { shadowBlur: 0 }).fillRect(4, 4, 1, 1);
+    Object.assign(ctx, { shadowBlur: 0, filter: 'none' }).fillRect(4, 4, 1, 1);
     assert.equal(inkOf(ctx), 5, `${excess}`);
   }
 });

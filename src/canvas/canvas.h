@@ -108,7 +108,7 @@ Stroke canvas_stroke(const RelumeCanvas *canvas);
 /* strings.c: the font of the state, or NULL after a failure. */
 CanvasFont *canvas_font(RelumeCanvas *canvas);
 
-/* styles.c: within a change of the history, the style as a paint. False after a failure. */
+/* styles.c: for the next change of the history, the style as a paint. False after a failure. */
 bool canvas_paint(RelumeCanvas *canvas, const Style *style, double alpha, Paint *paint);
 
 /* Likewise a descriptor for an image that `matrix` takes to the canvas's pixels, or 0 after a failure. */

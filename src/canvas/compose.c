@@ -9,6 +9,9 @@ _Static_assert(RELUME_MAX_SHADOW_BLUR <= 2 * MAX_BLUR, "a shadow's deviation is 
 /* However small a layer is, it costs about as much as this many pixels. */
 #define LEAST_LAYER_AREA 256
 
+/* A draw with this many may pass the rasteriser's limit, and must then take no other drawing with it. */
+#define RISKY_WORK 16e6
+
 static Area visible_area(const RelumeCanvas *canvas)
 {
     return canvas->state.clip.has_rect ? canvas->state.clip.rect : canvas_area(canvas);
@@ -41,6 +44,16 @@ static bool has_shadow(const CanvasState *state)
                                             settings[RELUME_SHADOW_OFFSET_Y] != 0);
 }
 
+int canvas_find_sources(const RelumeCanvas *canvas, Area areas[2])
+{
+    const CanvasState *state = &canvas->state;
+    areas[0] = area_grow(canvas_area(canvas), state->filter ? state->filter->reach : 0);
+    Matrix back = {1, 0, 0, 1, -state->settings[RELUME_SHADOW_OFFSET_X], -state->settings[RELUME_SHADOW_OFFSET_Y]};
+    double blur = MIN(state->settings[RELUME_SHADOW_BLUR], RELUME_MAX_SHADOW_BLUR);
+    areas[1] = area_grow(matrix_apply_area(&back, areas[0]), 2 * blur);
+    return 1 + has_shadow(state);
+}
+
 static bool is_opaque(const CanvasState *state, const Style *style)
 {
     return state->settings[RELUME_GLOBAL_ALPHA] == 1 && !state->filter &&
@@ -52,16 +65,40 @@ static bool can_lower_alpha(RelumeBlend blend)
     return blend == RELUME_DESTINATION_OUT || blend == RELUME_XOR || !blend_is_bounded(blend);
 }
 
-static void count_layer(RelumeCanvas *canvas, const Mark *mark, Point offset, double reach)
+static Point shadow_offset(const CanvasState *state)
+{
+    return (Point){state->settings[RELUME_SHADOW_OFFSET_X], state->settings[RELUME_SHADOW_OFFSET_Y]};
+}
+
+/* Such a shadow is the mark again in another colour, and needs no layer. */
+static bool has_plain_shadow(const CanvasState *state, const Mark *mark)
+{
+    return state->settings[RELUME_SHADOW_BLUR] == 0 && !mark->style->brush && !mark->has_own_colors && !state->filter;
+}
+
+static double layer_area(const RelumeCanvas *canvas, const Mark *mark, Point offset, double reach)
 {
     Area bounds = matrix_apply_area(&(Matrix){1, 0, 0, 1, offset.x, offset.y}, mark->bounds(mark));
     Area layer = area_intersect(area_grow(bounds, reach), area_grow(visible_area(canvas), MIN(reach, 3.0 * MAX_BLUR)));
     double area = area_is_empty(layer) ? 0 : (layer.x1 - layer.x0) * (layer.y1 - layer.y0);
-    canvas->history.work += MAX(area, LEAST_LAYER_AREA);
+    return MAX(area, LEAST_LAYER_AREA);
+}
+
+/* About how many pixels the layers of a draw have. */
+static double find_work(const RelumeCanvas *canvas, const Mark *mark, bool casts_shadow)
+{
+    const CanvasState *state = &canvas->state;
+    double steps = state->filter ? (double)state->filter->filter.count : 0;
+    double reach = state->filter ? state->filter->reach : 0;
+    double work = state->filter ? steps * layer_area(canvas, mark, (Point){0, 0}, reach) : 0;
+    if (casts_shadow && !has_plain_shadow(state, mark))
+        work += (steps + 1) *
+                layer_area(canvas, mark, shadow_offset(state), reach + 1.5 * state->settings[RELUME_SHADOW_BLUR]);
+    return work;
 }
 
 /* The global alpha comes after a filter. With none, it is already in the paint. */
-static void write_filtered(RelumeCanvas *canvas, const Mark *mark, const Paint *paint, Point offset)
+static void write_filtered(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
 {
     const CanvasFilter *filter = canvas->state.filter;
     RelumeBuilder *builder = canvas->history.builder;
@@ -77,45 +114,33 @@ static void write_filtered(RelumeCanvas *canvas, const Mark *mark, const Paint *
     relume_builder_pop(builder);
     if (alpha < 1)
         relume_builder_pop(builder);
-    count_layer(canvas, mark, offset, filter->reach);
 }
 
 static void write_shadow(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
 {
     const CanvasState *state = &canvas->state;
     RelumeBuilder *builder = canvas->history.builder;
-    Point offset = {state->settings[RELUME_SHADOW_OFFSET_X], state->settings[RELUME_SHADOW_OFFSET_Y]};
-    double sigma = state->settings[RELUME_SHADOW_BLUR] / 2;
+    Point offset = shadow_offset(state);
     relume_builder_push_offset(builder, offset.x, offset.y);
-    if (sigma == 0 && paint->kind == PAINT_COLOR && !mark->has_own_colors && !state->filter) {
+    if (has_plain_shadow(state, mark)) {
         mark->write(canvas, mark, &(Paint){.color = color_fade(state->shadow_color, (paint->color & 0xff) / 255.0)});
     } else {
-        builder_push_filter(
-            builder, &(FilterStep){.kind = FILTER_SHADOW, .color = state->shadow_color, .sigma = (float)sigma}, 1);
-        write_filtered(canvas, mark, paint, offset);
+        float sigma = (float)state->settings[RELUME_SHADOW_BLUR] / 2;
+        builder_push_filter(builder, &(FilterStep){.kind = FILTER_SHADOW, .color = state->shadow_color, .sigma = sigma},
+                            1);
+        write_filtered(canvas, mark, paint);
         relume_builder_pop(builder);
-        count_layer(canvas, mark, offset, 3 * sigma + (state->filter ? state->filter->reach : 0));
     }
     relume_builder_pop(builder);
 }
 
-static void write_blended(RelumeCanvas *canvas, const Mark *mark, const Paint *paint, RelumeBlend blend, bool is_shadow)
-{
-    if (blend != RELUME_SOURCE_OVER)
-        relume_builder_push_blend(canvas->history.builder, blend);
-    if (is_shadow)
-        write_shadow(canvas, mark, paint);
-    else
-        write_filtered(canvas, mark, paint, (Point){0, 0});
-    if (blend != RELUME_SOURCE_OVER)
-        relume_builder_pop(canvas->history.builder);
-}
-
 /* Outside the clip, whose soft edge would let some of the loss stay. */
-static void restore_alpha(RelumeCanvas *canvas)
+static void restore_alpha(RelumeCanvas *canvas, Area changed)
 {
     RelumeBuilder *builder = history_begin(&canvas->history, &(CanvasClip){0});
-    Area area = area_intersect(area_grow(visible_area(canvas), 2), canvas_area(canvas));
+    Area area = area_intersect(area_grow(area_intersect(changed, visible_area(canvas)), 2), canvas_area(canvas));
+    if (area_is_empty(area))
+        return;
     relume_builder_push_blend(builder, RELUME_DESTINATION_OVER);
     builder_add_rect(builder, rect_of_area(area), 0x000000ff);
     relume_builder_pop(builder);
@@ -126,6 +151,20 @@ static CanvasClip clip_for(const RelumeCanvas *canvas, const Mark *mark, bool st
     const CanvasClip *clip = &canvas->state.clip;
     return clip->paths && stays_in_bounds && canvas_clip_is_light(clip) ? canvas_clip_around(clip, mark->bounds(mark))
                                                                         : *clip;
+}
+
+static void write_blended(RelumeCanvas *canvas, const Mark *mark, const Paint *paint, RelumeBlend blend, bool is_shadow)
+{
+    bool stays_in_bounds = !is_shadow && !canvas->state.filter && blend_is_bounded(blend);
+    CanvasClip clip = clip_for(canvas, mark, stays_in_bounds);
+    RelumeBuilder *builder = history_begin(&canvas->history, &clip);
+    if (blend != RELUME_SOURCE_OVER)
+        relume_builder_push_blend(builder, blend);
+    (is_shadow ? write_shadow : write_filtered)(canvas, mark, paint);
+    if (blend != RELUME_SOURCE_OVER)
+        relume_builder_pop(builder);
+    if (canvas->is_opaque && can_lower_alpha(blend))
+        restore_alpha(canvas, stays_in_bounds ? mark->bounds(mark) : canvas_area(canvas));
 }
 
 void canvas_compose(RelumeCanvas *canvas, const Mark *mark)
@@ -145,19 +184,15 @@ void canvas_compose(RelumeCanvas *canvas, const Mark *mark)
         blend = RELUME_SOURCE_OVER;
         casts_shadow = false;
     }
-    CanvasClip clip = clip_for(canvas, mark, !casts_shadow && !state->filter && blend_is_bounded(blend));
-    history_begin(&canvas->history, &clip);
+    double work = find_work(canvas, mark, casts_shadow);
+    if (work > RISKY_WORK && history_seal(&canvas->history, canvas_failure(canvas)))
+        return;
+    canvas->history.work += work;
     Paint paint;
     if (canvas_paint(canvas, mark->style, state->filter ? 1 : state->settings[RELUME_GLOBAL_ALPHA], &paint)) {
         if (casts_shadow)
             write_blended(canvas, mark, &paint, blend, true);
-        if (casts_shadow && canvas->is_opaque && can_lower_alpha(blend)) {
-            restore_alpha(canvas);
-            history_begin(&canvas->history, &clip);
-        }
         write_blended(canvas, mark, &paint, blend, false);
-        if (canvas->is_opaque && can_lower_alpha(blend))
-            restore_alpha(canvas);
     }
     history_end(&canvas->history, canvas_failure(canvas));
 }

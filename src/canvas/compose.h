@@ -19,6 +19,9 @@ bool canvas_can_draw(const RelumeCanvas *canvas);
 /* Whether the transform takes the area over the whole canvas. */
 bool canvas_is_within(const RelumeCanvas *canvas, Area area);
 
+/* Gives how many areas a draw can show from, and those: one through the filter, and one as a shadow. */
+int canvas_find_sources(const RelumeCanvas *canvas, Area areas[2]);
+
 void canvas_compose(RelumeCanvas *canvas, const Mark *mark);
 
 /* Makes what the mark covers transparent, or black, within the clip and whatever the rest of the state. */

@@ -18,6 +18,9 @@
 /* A chunk is planned whole, which takes several times its own memory. */
 #define CHUNK_BYTES ((size_t)1 << 20)
 
+/* A canvas that gives a picture after each small change has many chunks, and each picture would list them all. */
+#define BUNDLE 256
+
 static const CanvasClip no_clip;
 
 static size_t pixel_bytes(const History *history)
@@ -33,9 +36,16 @@ static void forget_results(History *history)
     history->snapshot = NULL;
 }
 
+static void forget_bundles(History *history)
+{
+    while (history->bundles.count)
+        relume_picture_release(history->bundles.items[--history->bundles.count]);
+}
+
 void history_clear(History *history)
 {
     forget_results(history);
+    forget_bundles(history);
     shared_release(history->open.paths);
     history->open = no_clip;
     builder_reset(history->builder);
@@ -68,6 +78,7 @@ void history_finish(History *history)
     painter_leave(&history->painter);
     bitmap_finish(&history->raster);
     free(history->chunks.items);
+    free(history->bundles.items);
     free(history->images.items);
 }
 
@@ -111,16 +122,37 @@ RelumeStatus history_seal(History *history, RelumeError *error)
     return RELUME_OK;
 }
 
+static void splice(RelumeBuilder *builder, RelumePicture *const *pictures, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++)
+        builder_splice_picture(builder, pictures[i]);
+}
+
+/* Chunks that a failure leaves out of a bundle are listed one by one. */
+static void make_bundles(History *history)
+{
+    for (size_t first = history->bundles.count * BUNDLE; first + BUNDLE <= history->chunks.count; first += BUNDLE) {
+        if (!ARRAY_RESERVE(&history->bundles, history->bundles.count + 1))
+            return;
+        splice(history->builder, history->chunks.items, first, first + BUNDLE);
+        RelumePicture *bundle = builder_build_picture(history->builder, history->width, history->height, NULL);
+        if (!bundle)
+            return;
+        history->bundles.items[history->bundles.count++] = bundle;
+    }
+}
+
 RelumePicture *history_picture(History *history, RelumeError *error)
 {
     if (history->picture || history_seal(history, error))
         return history->picture;
+    make_bundles(history);
     if (history->chunks.count == 1 && history->space == RELUME_SRGB)
         return history->picture = relume_picture_retain(history->chunks.items[0]);
     if (history->space != RELUME_SRGB)
         canvas_push_conversion(history->builder, RELUME_SRGB);
-    for (size_t i = 0; i < history->chunks.count; i++)
-        builder_splice_picture(history->builder, history->chunks.items[i]);
+    splice(history->builder, history->bundles.items, 0, history->bundles.count);
+    splice(history->builder, history->chunks.items, history->bundles.count * BUNDLE, history->chunks.count);
     return history->picture = builder_build_picture(history->builder, history->width, history->height, error);
 }
 
@@ -129,6 +161,7 @@ static void drop_chunk(History *history, size_t index)
 {
     RelumePicture **chunks = history->chunks.items;
     forget_results(history);
+    forget_bundles(history);
     relume_picture_release(chunks[index]);
     memmove(chunks + index, chunks + index + 1, (--history->chunks.count - index) * sizeof(RelumePicture *));
 }

@@ -15,6 +15,7 @@ typedef struct {
     RelumeColorSpace space;
 
     ARRAY(RelumePicture *) chunks;
+    ARRAY(RelumePicture *) bundles; /* each splices a fixed count of chunks, from the first on */
     RelumeBuilder *builder;
     CanvasClip open; /* as the builder's pushes stand */
 
@@ -45,7 +46,7 @@ void history_resize(History *history, int32_t width, int32_t height);
 RelumeBuilder *history_begin(History *history, const CanvasClip *clip);
 RelumeStatus history_end(History *history, RelumeError *error);
 
-/* Within a change: a descriptor for `variant`, which is `image` or belongs to it. */
+/* Just before a change, or within it: a descriptor for `variant`, which is `image` or belongs to it. */
 RelumeTextureId history_bind(History *history, RelumeImage *image, const RelumeImage *variant);
 
 /* Ends the builder's chunk, so that no failure of a later change can harm it. */

@@ -66,11 +66,13 @@ static bool can_be_rasterised(RelumeCanvas *canvas, ShapeMark *shape)
     if (shape->dashes < FEW_DASHES && shape->path.point_count < FEW_POINTS)
         return true;
     Polygons polygons = {0};
-    Area visible = canvas_area(canvas);
-    RelumeStatus status = shape->stroke
-                              ? polygons_stroke(&polygons, shape->path, shape->stroke, &MATRIX_IDENTITY, visible)
-                              : polygons_fill(&polygons, shape->path, &MATRIX_IDENTITY, visible);
-    shape->dashes = fmin(shape->dashes, (double)polygons.points.count);
+    Area areas[2];
+    RelumeStatus status = RELUME_OK;
+    size_t points = 0;
+    for (int i = canvas_find_sources(canvas, areas); !status && i-- > 0; points += polygons.points.count)
+        status = shape->stroke ? polygons_stroke(&polygons, shape->path, shape->stroke, &MATRIX_IDENTITY, areas[i])
+                               : polygons_fill(&polygons, shape->path, &MATRIX_IDENTITY, areas[i]);
+    shape->dashes = fmin(shape->dashes, (double)points);
     polygons_finish(&polygons);
     if (status == RELUME_ERR_LIMIT)
         error_set(canvas_failure(canvas), status,

@@ -12,6 +12,12 @@ _Static_assert((int)RELUME_CAPS_TITLING == (int)CAPS_TITLING, "the two lists of 
 /* A glyph's picture is shared, so it takes no memory, but a scene may draw only so much of such pictures. */
 #define WEIGHT_PER_BYTE 8
 
+/* The same goes for outlines. */
+#define OUTLINE_BYTES_PER_BYTE 128
+
+/* A longer line of stroked glyphs could pass that limit by itself. */
+#define FEW_STROKED_GLYPHS 4096
+
 /* In pixels. Below this, rounding would be most of a font's height. */
 #define LEAST_ROUNDED_SIZE 4
 
@@ -129,6 +135,15 @@ static void write_color_glyphs(RelumeCanvas *canvas, const TextMark *text, uint3
         relume_builder_pop(builder);
 }
 
+static void write_glyphs(RelumeCanvas *canvas, const TextMark *text, RelumeColor color)
+{
+    size_t count = text->line->glyphs.count, outlines = 0;
+    builder_add_glyphs(canvas->history.builder, &text->matrix, text->glyphs, count, color);
+    for (size_t i = 0; i < count; i++)
+        outlines += path_size(text->glyphs[i].outline->path);
+    canvas->history.bytes += outlines / OUTLINE_BYTES_PER_BYTE;
+}
+
 static void write_text(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
 {
     const TextMark *text = (const TextMark *)mark;
@@ -136,7 +151,7 @@ static void write_text(RelumeCanvas *canvas, const Mark *mark, const Paint *pain
     if (text->shape && text->shape->path.verb_count)
         text->shape->mark.write(canvas, &text->shape->mark, paint);
     else if (!text->shape && line->glyphs.count)
-        builder_add_glyphs(canvas->history.builder, &text->matrix, text->glyphs, line->glyphs.count, paint->color);
+        write_glyphs(canvas, text, paint->color);
     if (line->color_glyphs.count)
         write_color_glyphs(canvas, text, paint->color & 0xff);
 }
@@ -194,7 +209,8 @@ void relume_canvas_draw_text(RelumeCanvas *canvas, RelumeUse use, const char *te
     if (line->color_glyphs.count > FEW_COLOR_GLYPHS && history_seal(&canvas->history, canvas_failure(canvas)))
         return;
     bool is_small = matrix_stretch(&mark.matrix) < SMALL_EM;
-    bool strokes_each_glyph = is_small && em_across == em && stroke.width <= em && !stroke.dash_count;
+    bool strokes_each_glyph = is_small && em_across == em && stroke.width <= em && !stroke.dash_count &&
+                              line->glyphs.count <= FEW_STROKED_GLYPHS;
     if (mark.mark.style->brush || (mark.stroke && !strokes_each_glyph)) {
         draw_as_path(canvas, &mark, is_small);
         return;
