@@ -1,6 +1,7 @@
 // How the canvas takes its arguments: Web IDL's conversions, the standard's exceptions, and what it ignores.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { inspect } from 'node:util';
 import * as GL from 'relume';
 import { colorAt, COMPOSITES, context, inkOf } from './support/canvas.js';
 import { CLEAR, RED, solid } from './support/pixels.js';
@@ -173,6 +174,7 @@ test('objects have the tags that they have in browsers', () => {
   };
   for (const [tag, object] of Object.entries(objects)) assert.equal(`${object}`, `[object ${tag}]`);
   assert.ok(Object.keys(GL.CanvasRenderingContext2D.prototype).includes('lineTo'));
+  assert.equal(inspect(ctx.canvas), 'Canvas { width: 40, height: 40 }');
 });
 
 test('a canvas has one context, and sides that convert as attributes do', () => {

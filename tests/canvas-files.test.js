@@ -56,17 +56,17 @@ test('loadImage says why it fails', async () => {
   for (const file of [7, '', undefined]) await assert.rejects(GL.loadImage(file), { code: 'ERR_INVALID_ARGUMENT' });
 });
 
-test('bytes and data: URLs are ready at once, and onload comes later, whenever in that turn it is set', async () => {
+test('bytes and data: URLs are ready at once, and onload is called once, whenever in that turn it is set', async () => {
   const loads = [];
-  const onload = () => loads.push('load');
   const images = [
-    Object.assign(new GL.Image(), { onload, src: PNG }),
-    Object.assign(new GL.Image(), { src: DATA_URL, onload }),
+    Object.assign(new GL.Image(), { onload: () => loads.push('URL'), src: DATA_URL }),
+    Object.assign(new GL.Image(), { src: PNG, onload: () => loads.push('late') }),
+    Object.assign(new GL.Image(), { onload: () => loads.push('early'), src: PNG }),
   ];
-  assert.deepEqual([images.map(({ complete, width }) => complete && width), loads], [[48, 48], []]);
-  assertPixels(pixelsOf(drawn(images[1])), PIXELS);
+  assert.deepEqual(loads, ['early']);
+  for (const image of images) assertPixels(pixelsOf(drawn(image)), PIXELS);
   await nextTurn();
-  assert.deepEqual(loads, ['load', 'load']);
+  assert.deepEqual(loads, ['early', 'URL', 'late']);
 });
 
 test('an image draws nothing while it loads, and only its last src counts', async (t) => {
@@ -98,6 +98,7 @@ test('every way out gives a file that another decoder reads', async () => {
       canvas.toBuffer(),
       canvas.encode('png'),
       promisify(canvas.toBuffer).call(canvas),
+      promisify(canvas.toDataURL).call(canvas, 'image/png').then(fromUrl),
       buffer(canvas.createPNGStream()),
       fromUrl(canvas.toDataURL('image/unknown')),
       fromBlob(canvas.convertToBlob()),

@@ -180,7 +180,7 @@ async function measure(t, count, step) {
 }
 
 const MADE = {
-  images: ({ GL, png }) => (new GL.Image().src = png),
+  images: ({ GL, png }) => Object.assign(new GL.Image(), { onload() {}, src: png }),
   canvases: ({ GL }) => {
     const ctx = GL.createCanvas(256, 256).getContext('2d');
     ctx.fillRect(0, 0, 200, 200);

@@ -59,6 +59,15 @@ test('spacing adds to the width, and white space is neither collapsed nor broken
   assert.equal(width(''), 0);
 });
 
+test("a font's ascent and descent are whole pixels, and follow the baseline", () => {
+  const [plain, top] = ['alphabetic', 'top'].map((textBaseline) =>
+    context(1, 1, { font: '17.3px serif', textBaseline }).measureText(''),
+  );
+  assert.ok([plain.fontBoundingBoxAscent, plain.fontBoundingBoxDescent].every(Number.isInteger));
+  assert.ok(Math.abs(top.fontBoundingBoxDescent - plain.fontBoundingBoxDescent - plain.emHeightAscent) < 1e-4);
+  assert.deepEqual([top.emHeightAscent, top.alphabeticBaseline], [0, -plain.emHeightAscent]);
+});
+
 test('a most width narrows the text and leaves its height', () => {
   const draw = (...most) => {
     const ctx = context(200, 50, { font: FONT });

@@ -7,7 +7,16 @@ import { callApplication, type RelumeError } from '../errors.js';
 import { INTERNAL } from '../internal.js';
 import { CkPicture } from '../picture.js';
 import { CanvasRenderingContext2D, type ContextSettings } from './context.js';
-import { COLOR_SPACES, defineInterface, isObject, requireCount, toChoice, toDictionary, toText } from './idl.js';
+import {
+  COLOR_SPACES,
+  defineInterface,
+  isObject,
+  requireCount,
+  showInConsole,
+  toChoice,
+  toDictionary,
+  toText,
+} from './idl.js';
 import { native } from './native.js';
 import { Recorder } from './recorder.js';
 import { AS_SOURCE, type Source } from './sources.js';
@@ -16,6 +25,8 @@ export type MimeType = `image/${ImageFormat}`;
 
 /** A number is from 1 to 100. In an object it may also be from 0 to 1, as the `canvas` package has it. */
 export type Quality = number | { quality?: number };
+
+type Callback<Result> = (error: RelumeError | null, result?: Result) => void;
 
 const [DEFAULT_WIDTH, DEFAULT_HEIGHT] = [300, 150];
 const MIME_TYPES = FORMATS.map((format) => `image/${format}`);
@@ -70,6 +81,23 @@ function toDataUrl(format: ImageFormat, file: Buffer): string {
   return `data:image/${format};base64,${file.toString('base64')}`;
 }
 
+function toPremultipliedBgra(pixels: Buffer): Buffer {
+  for (let at = 0; at < pixels.length; at += 4) {
+    const [red, alpha] = [pixels[at], pixels[at + 3] / 255];
+    pixels[at] = pixels[at + 2] * alpha + 0.5;
+    pixels[at + 1] = pixels[at + 1] * alpha + 0.5;
+    pixels[at + 2] = red * alpha + 0.5;
+  }
+  return pixels;
+}
+
+function callBack<Result>(callback: Callback<Result>, promise: Promise<Result>): void {
+  promise.then(
+    (result) => callApplication(() => callback(null, result)),
+    (error: RelumeError) => callApplication(() => callback(error)),
+  );
+}
+
 /** It needs no host. docs/canvas.md says how long its drawing stays vector. */
 export class Canvas {
   readonly #recorder: Recorder;
@@ -102,7 +130,7 @@ export class Canvas {
 
   /** There is one context, and only the first call's settings count. */
   getContext(kind: '2d', settings?: ContextSettings): CanvasRenderingContext2D;
-  getContext(kind: string, settings?: unknown): CanvasRenderingContext2D | null;
+  getContext(kind: string, settings?: ContextSettings): CanvasRenderingContext2D | null;
   getContext(kind: string, settings?: unknown): CanvasRenderingContext2D | null {
     requireCount(arguments.length, 1, 'getContext');
     if (toText(kind) !== '2d') return null;
@@ -145,15 +173,11 @@ export class Canvas {
 
   /** 'raw' gives premultiplied BGRA, as the `canvas` package does. */
   toBuffer(type?: MimeType | 'raw', quality?: Quality): Buffer;
-  toBuffer(callback: (error: RelumeError | null, file?: Buffer) => void, type?: MimeType, quality?: Quality): void;
+  toBuffer(callback: Callback<Buffer>, type?: MimeType, quality?: Quality): void;
   toBuffer(first?: unknown, second?: unknown, third?: Quality): Buffer | undefined {
     if (first === 'raw') return toPremultipliedBgra(this.data());
     if (typeof first !== 'function') return this.encodeSync(packageFormat(first), second as Quality);
-    const callback = first as (error: unknown, file?: Buffer) => void;
-    this.encode(packageFormat(second), third).then(
-      (file) => callApplication(() => callback(null, file)),
-      (error) => callApplication(() => callback(error)),
-    );
+    callBack(first as Callback<Buffer>, this.encode(packageFormat(second), third));
   }
 
   createPNGStream(): Readable {
@@ -165,7 +189,12 @@ export class Canvas {
   }
 
   /** This and the three below take the web's quality, from 0 to 1. */
-  toDataURL(type = 'image/png', quality?: number): string {
+  toDataURL(type?: string, quality?: number): string;
+  toDataURL(...values: [...options: (string | number)[], callback: Callback<string>]): void;
+  toDataURL(...values: unknown[]): string | undefined {
+    const callback = typeof values.at(-1) === 'function' && (values.pop() as Callback<string>);
+    const [type, quality] = values as [string?, number?];
+    if (callback) return void callBack(callback, this.toDataURLAsync(type, quality));
     const format = webFormat(type);
     return this.#recorder.isEmpty ? 'data:,' : toDataUrl(format, this.encodeSync(format, webQuality(quality)));
   }
@@ -197,17 +226,8 @@ export class Canvas {
   }
 }
 
-function toPremultipliedBgra(pixels: Buffer): Buffer {
-  for (let at = 0; at < pixels.length; at += 4) {
-    const [red, alpha] = [pixels[at], pixels[at + 3] / 255];
-    pixels[at] = pixels[at + 2] * alpha + 0.5;
-    pixels[at + 1] = pixels[at + 1] * alpha + 0.5;
-    pixels[at + 2] = red * alpha + 0.5;
-  }
-  return pixels;
-}
-
 defineInterface(Canvas, 'HTMLCanvasElement');
+showInConsole(Canvas, ['width', 'height']);
 
 export function createCanvas(width?: number, height?: number): Canvas {
   return new Canvas(width, height);

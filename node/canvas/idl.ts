@@ -1,4 +1,5 @@
 // How Web IDL converts arguments, and what it makes of an interface.
+import { inspect, type InspectOptions } from 'node:util';
 import { INTERNAL } from '../internal.js';
 
 export const COLOR_SPACES = ['srgb', 'display-p3'] as const;
@@ -73,4 +74,13 @@ export function defineInterface({ prototype }: { prototype: object }, tag: strin
     }
   }
   Object.defineProperties(prototype, { ...members, [Symbol.toStringTag]: { value: tag, configurable: true } });
+}
+
+/** Node's console leaves out getters, so without this it would show an empty object. */
+export function showInConsole({ prototype, name }: { prototype: object; name: string }, members: string[]): void {
+  function value(this: Record<string, unknown>, _depth: number, options: InspectOptions): object | string {
+    if (this === prototype) return this;
+    return `${name} ${inspect(Object.fromEntries(members.map((member) => [member, this[member]])), options)}`;
+  }
+  Object.defineProperty(prototype, inspect.custom, { value, configurable: true });
 }

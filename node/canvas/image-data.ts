@@ -7,6 +7,7 @@ import {
   defineInterface,
   isObject,
   requireCount,
+  showInConsole,
   toChoice,
   toDictionary,
   type ColorSpace,
@@ -100,6 +101,7 @@ export class ImageData {
 }
 
 defineInterface(ImageData, 'ImageData');
+showInConsole(ImageData, ['width', 'height', 'colorSpace', 'data']);
 
 /** What the `canvas` package calls the constructor. */
 export function createImageData(width: number, height: number): ImageData;

@@ -4,7 +4,7 @@ import { types } from 'node:util';
 import * as check from '../check.js';
 import { callApplication, relumeError, type RelumeError } from '../errors.js';
 import { inTurn } from '../work.js';
-import { defineInterface } from './idl.js';
+import { defineInterface, showInConsole } from './idl.js';
 import { native, type OwnedImage } from './native.js';
 import { AS_SOURCE, type Source } from './sources.js';
 
@@ -102,7 +102,10 @@ export class Image {
         ? this.#src.href
         : this.#src;
   }
-  /** Bytes and data: URLs are decoded at once, and the rest on another thread. The handlers are always called later. */
+  /**
+   * Bytes and data: URLs are decoded at once, and the rest on another thread. For bytes, a handler that is already set
+   * is called at once too, as programs for the `canvas` package expect.
+   */
   set src(file: ImageFile) {
     this.#load(file, true);
   }
@@ -115,7 +118,7 @@ export class Image {
     const end = (outcome: OwnedImage | RelumeError) => {
       request.outcome = outcome;
       request.unannouncedIn = currentTurn();
-      this.#announce();
+      this.#announce(types.isUint8Array(file));
     };
     try {
       const bytes = mayBlock && bytesOf(file);
@@ -130,15 +133,17 @@ export class Image {
    * Nothing is queued until there is a handler, which may still be set in the same turn. A queued call keeps the image
    * alive, and a loop that never yields could then free none.
    */
-  #announce(): void {
+  #announce(atOnce = false): void {
     const request = this.#request;
     if (request?.unannouncedIn !== turn || !(isFailure(request.outcome) ? this.#onerror : this.#onload)) return;
     request.unannouncedIn = undefined;
-    queueMicrotask(() => {
-      const { outcome } = request;
+    const { outcome } = request;
+    const callHandler = () => {
       if (this.#request !== request) return;
-      callApplication(() => (isFailure(outcome) ? this.#onerror?.call(this, outcome) : this.#onload?.call(this)));
-    });
+      callApplication(() => (isFailure(outcome) ? this.#onerror?.(outcome) : this.#onload?.()));
+    };
+    if (atOnce) callHandler();
+    else queueMicrotask(callHandler);
   }
 
   get onload(): (() => void) | null {
@@ -208,6 +213,7 @@ export class Image {
 }
 
 defineInterface(Image, 'HTMLImageElement');
+showInConsole(Image, ['width', 'height', 'complete']);
 
 /** Decodes on another thread. Bytes are the caller's again as soon as this returns. */
 export async function loadImage(file: ImageFile | Image): Promise<Image> {

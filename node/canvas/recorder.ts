@@ -93,14 +93,15 @@ export class Recorder {
 
   setStyle(use: Use, value: unknown): void {
     const brush = brushOf(value);
-    if (!brush) {
-      const color = colorValue((value = toText(value)) as string, this.tape.space);
+    const style = brush ? (value as Style) : toText(value);
+    if (typeof style === 'string') {
+      const color = colorValue(style, this.tape.space);
       if (color < 0) return;
       this.tape.write(Op.SetColor, use, color);
     }
     const { styles, brushes, versions } = this.state;
     if (brush !== brushes[use]) versions[use] = -1;
-    styles[use] = value as Style;
+    styles[use] = style;
     brushes[use] = brush;
   }
 

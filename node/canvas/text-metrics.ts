@@ -1,6 +1,6 @@
 // TextMetrics.
 import type { INTERNAL } from '../internal.js';
-import { defineInterface, requireInternal } from './idl.js';
+import { defineInterface, requireInternal, showInConsole } from './idl.js';
 
 /** In the order of RelumeTextMetrics. */
 const NAMES = [
@@ -50,3 +50,4 @@ export class TextMetrics {
 }
 
 defineInterface(TextMetrics, 'TextMetrics');
+showInConsole(TextMetrics, NAMES);

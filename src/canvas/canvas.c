@@ -55,13 +55,6 @@ void relume_canvas_destroy(RelumeCanvas *canvas)
     free(canvas);
 }
 
-bool canvas_require(RelumeCanvas *canvas, bool valid, const char *complaint)
-{
-    if (canvas && !valid)
-        error_set(canvas_failure(canvas), RELUME_ERR_INVALID_ARGUMENT, "%s", complaint);
-    return canvas && valid;
-}
-
 RelumeStatus relume_canvas_check(RelumeCanvas *canvas, RelumeError *error)
 {
     if (!canvas)

@@ -1,6 +1,7 @@
 /* A canvas and its drawing state. */
 #pragma once
 
+#include "base/error.h"
 #include "canvas/areas.h"
 #include "canvas/glyph_strokes.h"
 #include "canvas/history.h"
@@ -96,7 +97,12 @@ static inline Area canvas_area(const RelumeCanvas *canvas)
 }
 
 /* Whether there is a canvas and `valid` holds. If not, that is its failure. */
-bool canvas_require(RelumeCanvas *canvas, bool valid, const char *complaint);
+static inline bool canvas_require(RelumeCanvas *canvas, bool valid, const char *complaint)
+{
+    if (canvas && !valid)
+        error_set(canvas_failure(canvas), RELUME_ERR_INVALID_ARGUMENT, "%s", complaint);
+    return canvas && valid;
+}
 
 /* Drops all that it has drawn. */
 void canvas_erase(RelumeCanvas *canvas);

@@ -86,8 +86,10 @@ static bool can_be_rasterised(RelumeCanvas *canvas, ShapeMark *shape)
 bool canvas_make_shape(RelumeCanvas *canvas, const RelumePath *path, RelumeFillRule rule, const Stroke *stroke,
                        ShapeMark *shape)
 {
-    if (path->failure)
-        return !relume_path_check(path, canvas_failure(canvas));
+    if (path->failure) {
+        relume_path_check(path, canvas_failure(canvas));
+        return false;
+    }
     const Style *style = &canvas->state.styles[stroke ? RELUME_STROKE : RELUME_FILL];
     *shape = (ShapeMark){{write_shape, shape_bounds, style, false, false}, path_view(path), rule, stroke, 0};
     return can_be_rasterised(canvas, shape);
