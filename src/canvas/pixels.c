@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The caller's bytes may not be aligned as Pixels are, so they are converted elsewhere, this many at a time. */
-#define RUN 1024
+#define RUN 64
 
 static RelumeStatus check_pixels(const RelumePixels *pixels, RelumeColorSpace space, RelumeError *error)
 {
@@ -80,15 +80,37 @@ void relume_canvas_put_pixels(RelumeCanvas *canvas, const RelumePixels *pixels, 
     relume_image_release(image);
 }
 
+/* Zero if its alpha is 0 or 255. */
+static Pixel translucency(Pixel pixel)
+{
+    return (pixel + 0x01000000) & 0xfe000000;
+}
+
+/* Most runs have only opaque and transparent pixels, which need no division. False if this one has others. */
+static bool export_plain_run(const Pixel *restrict from, uint8_t *restrict into, int count)
+{
+    Pixel partial = 0;
+    for (int i = 0; i < count; i++) {
+        Pixel pixel = from[i], swapped = (pixel & 0xff00ff00) | (pixel & 0xff) << 16 | (pixel >> 16 & 0xff);
+        partial |= translucency(pixel);
+        memcpy(into + (size_t)i * sizeof swapped, &swapped, sizeof swapped);
+    }
+    return !partial;
+}
+
 static void export_part(const Bitmap *from, const RelumePixels *into, int64_t x, int64_t y)
 {
     Pixel run[RUN];
     for (int row = 0; row < from->height; row++) {
         for (int left = 0; left < from->width; left += RUN) {
             int count = MIN(RUN, from->width - left);
-            memcpy(run, bitmap_at(from, left, row), (size_t)count * sizeof(Pixel));
+            const Pixel *pixels = bitmap_at(from, left, row);
+            uint8_t *bytes = bytes_at(into, x + left, y + row);
+            if (!translucency(*pixels) && export_plain_run(pixels, bytes, count))
+                continue;
+            memcpy(run, pixels, (size_t)count * sizeof(Pixel));
             bitmap_export(&(Bitmap){run, count, 1, count});
-            memcpy(bytes_at(into, x + left, y + row), run, (size_t)count * sizeof(Pixel));
+            memcpy(bytes, run, (size_t)count * sizeof(Pixel));
         }
     }
 }
