@@ -25,9 +25,9 @@ typedef struct {
     atomic_bool woken; /* and JavaScript has yet to hear of it */
     napi_ref on_result, on_signal, describe_caller;
     LIST_HEAD(, Held) held;
-    size_t reported_memory, swept_memory; /* of pictures: as the engine last heard, and the least since a sweep */
+    size_t reported_memory, swept_memory; /* with pictures: as the engine last heard, and the least since a sweep */
     bool ending;                          /* JavaScript can no longer be called */
-    struct Ledger *ledger;                /* of canvases and images */
+    size_t canvas_memory;                 /* with that of images */
 } Addon;
 
 typedef struct {
@@ -92,12 +92,15 @@ RelumeCompletion begin_call(const Arguments *arguments, ResultKind kind);
 /* Throws if the call was refused, and so will never complete. */
 napi_value end_call(const Arguments *arguments, RelumeCompletion done, RelumeStatus status);
 
-/* held.c: pictures and scenes that belong to JavaScript values. It has one of the three, or none once it is released.
+/* held.c: what belongs to JavaScript values. It has one of the five, or none once it is released.
  */
 struct Held {
     RelumePicture *picture;
     RelumeCriticalPicture *critical;
     RelumeScene *scene;
+    RelumeCanvas *canvas;
+    RelumeImage *image;
+    size_t memory;     /* of those two, as last counted */
     napi_ref callback; /* for the critical picture's collection */
     Addon *addon;      /* NULL once it is released */
     napi_ref value;    /* weak */
@@ -114,7 +117,10 @@ RelumePicture *get_picture(napi_env env, napi_value value);
 
 void held_release(Held *held);
 
-/* Tells the engine what pictures hold now, so that it collects garbage when that is worth it. */
+/* After anything that may have changed how much memory a canvas or an image holds. */
+void held_recount(Held *held);
+
+/* Tells the engine what all these hold now, so that it collects garbage when that is worth it. */
 void report_memory(Addon *addon);
 
 /* work.c: something that needs no host, on a thread of its own. Its struct begins with this. */

@@ -6,7 +6,7 @@
 typedef struct {
     Arguments arguments;
     const napi_value *values; /* those after the canvas */
-    Owned *owned;
+    Held *held;
     RelumeCanvas *canvas;
 } Call;
 
@@ -14,22 +14,22 @@ static void call_init(Call *call, napi_env env, napi_callback_info info)
 {
     call->arguments = get_arguments(env, info);
     call->values = call->arguments.values + 1;
-    call->owned = get_owned(env, call->arguments.values[0]);
-    call->canvas = call->owned->canvas;
+    call->held = get_held(env, call->arguments.values[0]);
+    call->canvas = call->held->canvas;
 }
 
 /* Gives the result, unless the call has failed. */
 static napi_value call_finish(const Call *call, napi_value result)
 {
     RelumeError error;
-    recount(call->owned);
+    held_recount(call->held);
     return relume_canvas_check(call->canvas, &error) ? throw_error(call->arguments.env, &error) : result;
 }
 
 /* For a call whose result may be missing because of `error`, or else for want of memory. */
 static napi_value call_give(const Call *call, napi_value result, const RelumeError *error)
 {
-    recount(call->owned);
+    held_recount(call->held);
     return result ? result : throw_error(call->arguments.env, error->code ? error : &out_of_memory);
 }
 
@@ -41,7 +41,7 @@ static napi_value create_canvas(napi_env env, napi_callback_info info)
     RelumeError error;
     RelumeCanvas *canvas =
         relume_canvas_create(get_integer(env, values[0]), get_integer(env, values[1]), &options, &error);
-    napi_value value = canvas ? make_owned(arguments.addon, canvas, NULL) : NULL;
+    napi_value value = canvas ? hold(arguments.addon, (Held){.canvas = canvas}) : NULL;
     return value ? value : throw_error(env, canvas ? &out_of_memory : &error);
 }
 
@@ -52,7 +52,7 @@ static napi_value replay(napi_env env, napi_callback_info info)
     const double *numbers = get_array(env, call.values[0], &(size_t){0});
     RelumeError error;
     replay_calls(env, call.canvas, numbers, (size_t)get_integer(env, call.values[1]), call.values[2], &error);
-    recount(call.owned);
+    held_recount(call.held);
     return relume_canvas_check(call.canvas, &error) || error.code ? make_error(env, &error) : NULL;
 }
 
@@ -160,7 +160,7 @@ static napi_value to_image(napi_env env, napi_callback_info info)
     call_init(&call, env, info);
     RelumeError error = {0};
     RelumeImage *image = relume_canvas_to_image(call.canvas, &error);
-    return call_give(&call, image ? make_owned(call.arguments.addon, NULL, image) : NULL, &error);
+    return call_give(&call, image ? hold(call.arguments.addon, (Held){.image = image}) : NULL, &error);
 }
 
 static napi_value encode_canvas(napi_env env, napi_callback_info info)
@@ -179,12 +179,6 @@ static napi_value encode_canvas(napi_env env, napi_callback_info info)
 
 void export_canvas_calls(napi_env env, napi_value exports)
 {
-    Addon *addon;
-    napi_get_instance_data(env, (void **)&addon);
-    if (!open_ledger(addon)) {
-        throw_error(env, &out_of_memory);
-        return;
-    }
     napi_set_named_property(env, exports, "canvasLimits",
                             MAKE_OBJECT(env, {"side", make_number(env, RELUME_MAX_SIDE)},
                                         {"saves", make_number(env, RELUME_MAX_SAVES)},

@@ -3,26 +3,6 @@
 
 #include "addon.h"
 
-/* canvas_owned.c: canvases and images that belong to JavaScript values. It has one of the two, or none at its end. */
-typedef struct Owned {
-    RelumeCanvas *canvas;
-    RelumeImage *image;
-    size_t memory; /* as last counted */
-    struct Ledger *ledger;
-    napi_ref value; /* weak */
-    LIST_ENTRY(Owned) link;
-} Owned;
-
-/* The account of one JavaScript thread's canvases and images. False when memory has run out. */
-bool open_ledger(Addon *addon);
-
-/* Takes over the canvas or the image, also when it fails and gives NULL. */
-napi_value make_owned(Addon *addon, RelumeCanvas *canvas, RelumeImage *image);
-Owned *get_owned(napi_env env, napi_value value);
-
-/* After anything that may have changed how much memory it holds. */
-void recount(Owned *owned);
-
 /* canvas_replay.c: runs the calls that a context wrote. The canvas keeps its own failures; this gives the others. */
 RelumeStatus replay_calls(napi_env env, RelumeCanvas *canvas, const double *numbers, size_t count,
                           napi_value attachments, RelumeError *error);

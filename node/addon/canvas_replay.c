@@ -202,14 +202,14 @@ static void replay_shape(Replay *replay, int code, const double *n)
 
 static void replay_image(Replay *replay, const double *n)
 {
-    Owned *source = get_owned(replay->env, replay->attachment);
+    Held *source = get_held(replay->env, replay->attachment);
     RelumeRect part = rect_at(n);
     RelumeImage *snapshot = source->canvas ? relume_canvas_to_image(source->canvas, replay->error) : NULL;
     if (snapshot || source->image)
         relume_canvas_draw_image(replay->canvas, snapshot ? snapshot : source->image, rect_at(n + 4), &part);
     relume_image_release(snapshot);
     if (snapshot)
-        recount(source);
+        held_recount(source);
 }
 
 static void replay_attached(Replay *replay, int code, const double *n)
@@ -225,7 +225,7 @@ static void replay_attached(Replay *replay, int code, const double *n)
         replay_gradient(replay, n);
     } else if (code == SET_PATTERN) {
         RelumeMatrix matrix = matrix_at(n + 2);
-        relume_canvas_set_pattern(replay->canvas, (RelumeUse)n[0], get_owned(env, replay->attachment)->image,
+        relume_canvas_set_pattern(replay->canvas, (RelumeUse)n[0], get_held(env, replay->attachment)->image,
                                   (RelumeRepeat)n[1], &matrix);
     } else if (code == IMAGE) {
         replay_image(replay, n);

@@ -17,7 +17,7 @@ static napi_value make_image(Addon *addon, RelumeImage *image)
 {
     napi_env env = addon->env;
     int32_t width = relume_image_width(image), height = relume_image_height(image);
-    napi_value owned = image ? make_owned(addon, NULL, image) : NULL;
+    napi_value owned = image ? hold(addon, (Held){.image = image}) : NULL;
     return owned ? MAKE_OBJECT(env, {"owned", owned}, {"width", make_number(env, width)},
                                {"height", make_number(env, height)})
                  : NULL;

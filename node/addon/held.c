@@ -1,19 +1,36 @@
-/* Pictures and scenes that belong to JavaScript values, and end with them at the latest. */
+/* Pictures, scenes, canvases and images that belong to JavaScript values, and end with them at the latest. */
 #include "addon.h"
 
 #include <stdlib.h>
 
-/* Node runs finalisers only after a yield. So each time pictures grow by this much, dead values are looked for. */
+/* Node runs finalisers only after a yield. So each time these grow by this much, dead values are looked for. */
 #define SWEEP_STEP ((size_t)8 << 20)
+
+/* Telling the engine takes a while, so it hears only of changes this large. */
+#define REPORT_STEP (256 << 10)
+
+static size_t memory_of(const Addon *addon)
+{
+    return relume_picture_memory() + addon->canvas_memory;
+}
 
 void report_memory(Addon *addon)
 {
-    size_t memory = relume_picture_memory(), before = addon->reported_memory;
-    addon->reported_memory = memory;
+    size_t memory = memory_of(addon);
+    int64_t change = (int64_t)memory - (int64_t)addon->reported_memory;
     if (memory < addon->swept_memory)
         addon->swept_memory = memory;
-    if (memory != before && !addon->ending)
-        napi_adjust_external_memory(addon->env, (int64_t)memory - (int64_t)before, &(int64_t){0});
+    if (llabs(change) < REPORT_STEP || addon->ending)
+        return;
+    addon->reported_memory = memory;
+    napi_adjust_external_memory(addon->env, change, &(int64_t){0});
+}
+
+void held_recount(Held *held)
+{
+    held->addon->canvas_memory -= held->memory;
+    held->addon->canvas_memory += held->memory = relume_canvas_memory(held->canvas) + relume_image_memory(held->image);
+    report_memory(held->addon);
 }
 
 static void release_owned(const Held *held)
@@ -21,6 +38,8 @@ static void release_owned(const Held *held)
     relume_critical_release(held->critical);
     relume_picture_release(held->picture);
     relume_scene_release(held->scene);
+    relume_canvas_destroy(held->canvas);
+    relume_image_release(held->image);
 }
 
 void held_release(Held *held)
@@ -32,6 +51,7 @@ void held_release(Held *held)
         napi_delete_reference(held->addon->env, held->callback);
     }
     release_owned(held);
+    held->addon->canvas_memory -= held->memory;
     LIST_REMOVE(held, link);
     *held = (Held){.value = held->value};
 }
@@ -56,15 +76,14 @@ static void sweep(Addon *addon)
         if (napi_get_reference_value(addon->env, held->value, &value) == napi_ok && !value)
             held_release(held);
     }
-    addon->swept_memory = relume_picture_memory();
+    addon->swept_memory = memory_of(addon);
 }
 
 napi_value hold(Addon *addon, Held owned)
 {
     napi_env env = addon->env;
-    if (relume_picture_memory() > addon->swept_memory + SWEEP_STEP)
+    if (memory_of(addon) > addon->swept_memory + SWEEP_STEP)
         sweep(addon);
-    report_memory(addon);
 
     Held *held = calloc(1, sizeof *held);
     napi_value value;
@@ -77,6 +96,7 @@ napi_value hold(Addon *addon, Held owned)
     held->addon = addon;
     napi_create_reference(env, value, 0, &held->value);
     LIST_INSERT_HEAD(&addon->held, held, link);
+    held_recount(held);
     return value;
 }
 
