@@ -144,6 +144,12 @@ test('the call that passes a limit throws ERR_LIMIT, and the canvas goes on', ()
     },
     (ctx) => ctx.setLineDash(Array(32_769).fill(1)),
     (ctx) => (ctx.setLineDash([1]), repeat(200_000, (i) => ctx.lineTo((i % 2) * 40, 9)), ctx.stroke()),
+    (ctx) => (
+      Object.assign(ctx, { lineWidth: 1e5, lineCap: 'round' }).setLineDash([2]),
+      ctx.lineTo(-5e4, 5e4),
+      ctx.lineTo(5e4, 5e4),
+      ctx.stroke()
+    ),
     (ctx) => ctx.fillText('x'.repeat(2 ** 20 + 1), 0, 9),
     (ctx) => (repeat(2 ** 23 + 1, (i) => ctx.lineTo(i % 9, 9)), ctx.fill()),
     (ctx, path = new GL.Path2D(triangle)) => repeat(64, () => path.addPath(path)),

@@ -185,7 +185,7 @@ void canvas_compose(RelumeCanvas *canvas, const Mark *mark)
         casts_shadow = false;
     }
     double work = find_work(canvas, mark, casts_shadow);
-    if (work > RISKY_WORK && history_seal(&canvas->history, canvas_failure(canvas)))
+    if (work > RISKY_WORK && history_set_apart(&canvas->history, canvas_failure(canvas)))
         return;
     canvas->history.work += work;
     Paint paint;

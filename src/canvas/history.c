@@ -122,6 +122,12 @@ RelumeStatus history_seal(History *history, RelumeError *error)
     return RELUME_OK;
 }
 
+RelumeStatus history_set_apart(History *history, RelumeError *error)
+{
+    history->is_apart = true;
+    return history_seal(history, error);
+}
+
 static void splice(RelumeBuilder *builder, RelumePicture *const *pictures, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++)
@@ -237,7 +243,9 @@ RelumeStatus history_end(History *history, RelumeError *error)
     const CanvasClip *open = &history->open;
     if (open->paths && canvas_clip_is_light(open))
         canvas_clip_switch(&history->open, &no_clip, history->builder);
-    if (builder_has_failed(history->builder) || (!open->paths && builder_size(history->builder) > CHUNK_BYTES)) {
+    if (history->is_apart || builder_has_failed(history->builder) ||
+        (!open->paths && builder_size(history->builder) > CHUNK_BYTES)) {
+        history->is_apart = false;
         RelumeStatus status = history_seal(history, error);
         if (status)
             return status;

@@ -18,6 +18,7 @@ typedef struct {
     ARRAY(RelumePicture *) bundles; /* each splices a fixed count of chunks, from the first on */
     RelumeBuilder *builder;
     CanvasClip open; /* as the builder's pushes stand */
+    bool is_apart;   /* the change under way gets a chunk to itself */
 
     /* What tells when to flatten it. */
     ARRAY(RelumeImage *) images;
@@ -51,6 +52,9 @@ RelumeTextureId history_bind(History *history, RelumeImage *image, const RelumeI
 
 /* Ends the builder's chunk, so that no failure of a later change can harm it. */
 RelumeStatus history_seal(History *history, RelumeError *error);
+
+/* The same, and it ends the next change's too, which may be past the rasteriser's limits. */
+RelumeStatus history_set_apart(History *history, RelumeError *error);
 
 /* These need a history that has pixels. What they give is the history's, until its next change, or NULL. */
 RelumePicture *history_picture(History *history, RelumeError *error);

@@ -2,13 +2,14 @@
 #include "canvas/shapes.h"
 
 #include "base/error.h"
+#include "geometry/vector.h"
 
 /* A rectangle is cut off here, so that its far corner and its size cannot swamp its near corner. */
 #define FAR 0x1p40
 
-/* A shape with fewer dashes and points than these is within the rasteriser's limits, unless it is very odd. */
+/* A shape with fewer dashes than this, and a smaller estimate of its outline, is within the rasteriser's limits. */
 #define FEW_DASHES 65536
-#define FEW_POINTS 262144
+#define FEW_POINTS (MAX_POLYGON_POINTS / 2)
 
 /* Their count is a high estimate, which makes up for the four corners that each has. */
 #define WORK_PER_DASH 2
@@ -57,14 +58,28 @@ static double count_periods(PathView path, const Stroke *stroke, double period)
     return 2 * length * (fabs(m.a) + fabs(m.b) + fabs(m.c) + fabs(m.d)) / period;
 }
 
+/* A high estimate. A curve, a round cap and a round join each take points by the square root of their size. */
+static double count_outline(const RelumeCanvas *canvas, const ShapeMark *shape)
+{
+    double width = shape->stroke ? shape->stroke->width * matrix_stretch(&shape->stroke->pen) : 0;
+    double view = canvas->history.width + canvas->history.height + 6.0 * MAX_BLUR;
+    size_t curves = 0;
+    for (size_t i = 0; i < shape->path.verb_count; i++)
+        curves += shape->path.verbs[i] == VERB_QUADRATIC || shape->path.verbs[i] == VERB_CUBIC;
+    return (double)curves * 8 * sqrt(view + width) +
+           ((double)shape->path.verb_count + shape->dashes) * (4 + 8 * sqrt(width));
+}
+
 /* Finding out only when the pixels are read would cost all that was drawn along with it. */
 static bool can_be_rasterised(RelumeCanvas *canvas, ShapeMark *shape)
 {
     const Dashes *dashes = shape->stroke ? canvas->state.dashes : NULL;
     if (dashes && dashes->period > 0)
         shape->dashes = count_periods(shape->path, shape->stroke, dashes->period) * (double)dashes->count;
-    if (shape->dashes < FEW_DASHES && shape->path.point_count < FEW_POINTS)
+    if (shape->dashes < FEW_DASHES && count_outline(canvas, shape) < (double)FEW_POINTS)
         return true;
+    if (history_set_apart(&canvas->history, canvas_failure(canvas)))
+        return false;
     Polygons polygons = {0};
     Area areas[2];
     RelumeStatus status = RELUME_OK;

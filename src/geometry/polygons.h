@@ -7,8 +7,8 @@
 #define POLYGON_TOLERANCE 0.1
 
 /* Of one fill or stroke. */
-#define MAX_POLYGON_POINTS ((size_t)1 << 25)
-#define MAX_VISIBLE_DASHES (1 << 21)
+#define MAX_POLYGON_POINTS ((size_t)1 << 24)
+#define MAX_VISIBLE_DASHES (1 << 20)
 
 typedef struct {
     double width; /* above 0 */

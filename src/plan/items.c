@@ -39,12 +39,8 @@ bool planner_find_image(Planner *planner, Content *content, int level, uint32_t 
     return true;
 }
 
-bool planner_use_stocked(Planner *planner, Stocked *entry)
+bool planner_list_stocked(Planner *planner, Stocked *entry)
 {
-    if (!entry)
-        return planner_require_memory(planner, false);
-    if (entry->listed_in == planner->plan->stock.list)
-        return true;
     if (!planner_find_image(planner, entry->content, 0, &entry->image))
         return false;
     entry->listed_in = planner->plan->stock.list;

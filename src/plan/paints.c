@@ -128,7 +128,7 @@ static bool paint_pattern(Planner *planner, const Paint *paint, Content *content
     item->texels = pixel_rect(0, 0, width, height);
     item->p0 = across;
     item->p1 = down;
-    item->p2 = paint->pattern_flags & PATTERN_NEAREST || is_color || lies_on_pixels;
+    item->p2 = paint->pattern_flags & PATTERN_NEAREST || is_color || lies_on_pixels ? 1 : 0;
     if (is_color)
         return use_texel(planner, content->color, item);
     uint32_t image = 0;

@@ -140,8 +140,17 @@ ALWAYS_INLINE Item item_blit(PixelRect bounds, int x, int y, int width, int heig
 Clip clip_intersect(const Clip *clip, Area area);
 bool planner_require_memory(Planner *planner, bool allocated);
 bool planner_find_image(Planner *planner, Content *content, int level, uint32_t *index);
-bool planner_use_stocked(Planner *planner, Stocked *entry); /* sets its `image`; it may be NULL for want of memory */
+bool planner_list_stocked(Planner *planner, Stocked *entry);
 void planner_append_split(Planner *planner, const Item *item);
+
+/* Sets the entry's `image`. It may be NULL for want of memory. */
+ALWAYS_INLINE bool planner_use_stocked(Planner *planner, Stocked *entry)
+{
+    if (entry)
+        return entry->listed_in == planner->plan->stock.list || planner_list_stocked(planner, entry);
+    planner_require_memory(planner, false);
+    return false;
+}
 
 /* Appends an item as it is. */
 ALWAYS_INLINE void planner_append(Planner *planner, const Item *item)
