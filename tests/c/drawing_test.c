@@ -8,14 +8,6 @@
 
 enum { TEXTURES = 4, FRAME_SIZE = 64 * 48 * 4, SCENES = 300 };
 
-static double random_number(uint64_t *seed, double usual)
-{
-    static const double odd[] = {0, 1e-320, 1e-30, 1e-4, 16384, 32768, 65536, 2147483648.0, 1e20, FLT_MAX, DBL_MAX};
-    double sign = random_below(seed, 4) ? 1 : -1, value = usual * random_below(seed, 1000) / 1000;
-    uint32_t kind = random_below(seed, 16);
-    return sign * (kind == 0 ? odd[random_below(seed, COUNT_OF(odd))] : kind < 8 ? round(value) : value);
-}
-
 static void write_operation(RelumeBuilder *builder, RelumeTextureId id, uint64_t *seed, int *depth)
 {
     double n[10];

@@ -1,6 +1,11 @@
 /* What the C tests share. */
 #include "support.h"
 
+#include "base/macros.h"
+
+#include <float.h>
+#include <math.h>
+
 RelumeStatus stage_open(Stage *stage, const char *name, RelumeBackend backend)
 {
     return stage_open_with(stage, name, &(RelumeConnectOptions){.backend = backend});
@@ -62,6 +67,14 @@ uint32_t random_below(uint64_t *seed, uint32_t count)
 {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)((*seed >> 32) * count >> 32);
+}
+
+double random_number(uint64_t *seed, double usual)
+{
+    static const double odd[] = {0, 1e-320, 1e-30, 1e-4, 16384, 32768, 65536, 2147483648.0, 1e20, FLT_MAX, DBL_MAX};
+    double sign = random_below(seed, 4) ? 1 : -1, value = usual * random_below(seed, 1000) / 1000;
+    uint32_t kind = random_below(seed, 16);
+    return sign * (kind == 0 ? odd[random_below(seed, COUNT_OF(odd))] : kind < 8 ? round(value) : value);
 }
 
 RelumePixels random_pixels(uint64_t *seed, int width, int height)

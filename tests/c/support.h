@@ -43,5 +43,8 @@ RelumeColor color_at(const RelumePixels *pixels, int x, int y);
 /* Seeded, so that every run is the same. */
 uint32_t random_below(uint64_t *seed, uint32_t count);
 
+/* Mostly up to `usual` either way, and now and then absurd. */
+double random_number(uint64_t *seed, double usual);
+
 /* Free its data. */
 RelumePixels random_pixels(uint64_t *seed, int width, int height);
