@@ -9,7 +9,7 @@
 
 /* A shape with fewer dashes than this, and a smaller estimate of its outline, is within the rasteriser's limits. */
 #define FEW_DASHES 65536
-#define FEW_POINTS (MAX_POLYGON_POINTS / 2)
+#define FEW_POINTS (0.5 * MAX_POLYGON_POINTS)
 
 /* Their count is a high estimate, which makes up for the four corners that each has. */
 #define WORK_PER_DASH 2
@@ -76,7 +76,7 @@ static bool can_be_rasterised(RelumeCanvas *canvas, ShapeMark *shape)
     const Dashes *dashes = shape->stroke ? canvas->state.dashes : NULL;
     if (dashes && dashes->period > 0)
         shape->dashes = count_periods(shape->path, shape->stroke, dashes->period) * (double)dashes->count;
-    if (shape->dashes < FEW_DASHES && count_outline(canvas, shape) < (double)FEW_POINTS)
+    if (shape->dashes < FEW_DASHES && count_outline(canvas, shape) < FEW_POINTS)
         return true;
     if (history_set_apart(&canvas->history, canvas_failure(canvas)))
         return false;

@@ -258,9 +258,11 @@ static void write_scene(Writer *writer, const RelumePicture *owner, uint64_t id,
 {
     if (!needs_record(writer, id))
         return;
-    for (const ChildScene *child = scene->children; child && child < scene->children + scene->child_count; child++)
+    for (size_t i = 0; i < scene->child_count; i++) {
+        const ChildScene *child = &scene->children[i];
         write_scene(writer, owner, id_of_child(writer, child->scene), child->scene,
                     &(Slots){NULL, slots, child->slots});
+    }
     for (size_t i = 0; i < scene->outline_count; i++) {
         if (needs_record(writer, scene->outlines[i]->id)) {
             begin_record(writer, RECORD_OUTLINE, scene->outlines[i]->id);

@@ -44,8 +44,9 @@ static Axis axis_of(double sigma)
     if (!(sigma >= LEAST_DEVIATION))
         return (Axis){1, 0, 0};
     Axis axis = {1, 0, 0};
-    for (sigma = MIN(sigma, MAX_BLUR); sigma > MAX_DEVIATION; sigma /= 2)
+    while (MIN(sigma, MAX_BLUR) > MAX_DEVIATION * axis.texel)
         axis.texel *= 2;
+    sigma = MIN(sigma, MAX_BLUR) / axis.texel;
     /* Shrinking and enlarging blur it by half a texel. */
     axis.deviation = (float)(axis.texel > 1 ? sqrt(sigma * sigma - 0.25) : sigma);
     axis.radius = (int)ceilf(3 * axis.deviation);

@@ -45,7 +45,8 @@ static DrawResult create_target(Backend *backend, const Target *wanted, Target *
         (void)FAIL_MEMORY(error);
         return DRAW_FAILED;
     }
-    *target = (CpuTarget){.base = *wanted, .stash = {&cpu_sheets, ((CpuBackend *)backend)->layer_budget}};
+    *target =
+        (CpuTarget){.base = *wanted, .stash = {.ops = &cpu_sheets, .budget = ((CpuBackend *)backend)->layer_budget}};
     if (size)
         target->bitmap =
             (Bitmap){(Pixel *)ROUND_UP((uintptr_t)target->memory, CACHE_LINE), wanted->width, wanted->height, stride};

@@ -55,7 +55,8 @@ static bool make_cut(Work *work, Cut *cut, int seat)
             return false;
     }
     cut->count = cutter->strips.count - cut->first;
-    return (work->room -= (long long)(cut->count * sizeof(Span) + cutter->alphas.count - alphas_before)) >= 0;
+    long long size = (long long)(cut->count * sizeof(Span) + cutter->alphas.count - alphas_before);
+    return atomic_fetch_sub(&work->room, size) >= size;
 }
 
 static void make_cuts(void *context, int index, int seat)

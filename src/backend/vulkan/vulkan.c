@@ -119,7 +119,8 @@ static DrawResult create_target(Backend *backend, const Target *wanted, Target *
         return DRAW_FAILED;
     }
     static const SheetOps sheets = {create_sheet, destroy_sheet};
-    *target = (VulkanTarget){*wanted, .vulkan = vulkan, .stash = {&sheets, backend_layer_budget(backend->budget)}};
+    *target = (VulkanTarget){*wanted, .vulkan = vulkan,
+                             .stash = {.ops = &sheets, .budget = backend_layer_budget(backend->budget)}};
     list_append(&vulkan->targets, &target->link);
     cache_begin(&vulkan->cache, NULL);
     DrawResult result = DRAW_DONE;

@@ -9,9 +9,9 @@ typedef enum { INK_COLOR, INK_PAINT, INK_LAYER } InkKind;
 
 /* What a shape is filled with. */
 typedef struct {
+    Wide color;
     Patch patch;
     Item item;
-    Wide color;
     const Bitmap *image;
     const Pixel *layer; /* like the patch's first pixel */
 } Ink;
@@ -69,7 +69,7 @@ static inline void draw_shape(const Patch *patch, const Strips *strips, const Sh
                               const Pixel *layer)
 {
     const Item *item = patch->item;
-    const Ink ink = {*patch, *item, widen(splat(item->color)), image, layer};
+    const Ink ink = {widen(splat(item->color)), *patch, *item, image, layer};
     int left = shape->bounds.x0 - item->bounds.x0 - patch->dx, top = shape->bounds.y0 - item->bounds.y0 - patch->dy;
     if (layer)
         draw_strips(&ink, INK_LAYER, strips, left, top);
