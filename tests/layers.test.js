@@ -8,6 +8,7 @@ import {
   BLACK,
   BLUE,
   CLEAR,
+  crop,
   fromRows,
   GREEN,
   noise,
@@ -180,6 +181,68 @@ for (const backend of BACKENDS) {
           shown,
           paint(60, 24, (x) => (x < 20 ? BLACK : x < 22 ? WHITE : frosted(x))),
           5,
+        );
+      }
+    });
+
+    test('a backdrop is what the clips that are still open have let through', async (t) => {
+      const { draw } = await open(t, backend, { width: 40, height: 40 });
+      const clip = (b) => b.pushClipRect(0, 0, 40, 40, 20).pushOffset(0, 0);
+      const frosted = await draw((b) =>
+        rect(clip(b.addColor('white')), 0, 0, 5, 5, 'black').addBackdropFilter('blur(4px)'),
+      );
+      assertPixels(frosted, solid(40, 40, WHITE));
+      const within = await draw((b) => clip(b.addColor('white')).addColor('red').addBackdropFilter('blur(4px)'));
+      const after = await draw((b) =>
+        clip(clip(b.addColor('white')).addColor('red').pop().pop()).addBackdropFilter('blur(4px)'),
+      );
+      assertPixels(crop(within, 7, 7, 26, 26), crop(after, 7, 7, 26, 26), 1);
+    });
+
+    test('many large shadows do not all take memory at once', async (t) => {
+      const size = { width: 500, height: 400 };
+      const { draw, display } = await open(t, backend, { ...size, memoryBudget: 96 << 20 });
+      const context = GL.createCanvas(size.width, size.height).getContext('2d');
+      Object.assign(context, { shadowColor: 'red', shadowBlur: 0.5, shadowOffsetX: 2 });
+      for (let i = 0; i < 160; i++)
+        context.stroke(new GL.Path2D(`M${i % 40} ${i >> 2} L${499 - (i % 7)} ${399 - (i % 13)}`));
+      const shown = await draw((b) => b.addColor('white').addPicture(context.canvas.toPicture()));
+      assert.equal(display.stats().surfaces[0].backend, backend);
+      Object.assign(context, {
+        globalCompositeOperation: 'destination-over',
+        fillStyle: 'white',
+        shadowColor: '#0000',
+      }).fillRect(0, 0, 500, 400);
+      assertPixels(shown, context.getImageData(0, 0, 500, 400), 3);
+    });
+
+    test('a pattern shrinks through mipmaps, and a squeezed image keeps the detail of its other side', async (t) => {
+      const { draw } = await open(t, backend, { width: 16, height: 16 });
+      const stripes = GL.createCanvas(256, 16).getContext('2d');
+      const rows = paint(256, 16, (x, y) => (y % 2 ? WHITE : BLACK));
+      stripes.putImageData(rows, 0, 0);
+      const context = Object.assign(GL.createCanvas(16, 16).getContext('2d'), { imageSmoothingQuality: 'high' });
+      const shown = () => draw((b) => b.addPicture(context.canvas.toPicture()));
+      context.drawImage(stripes.canvas, 0, 0, 16, 16);
+      assertPixels(await shown(), crop(rows, 0, 0, 16, 16));
+      context.fillStyle = context.createPattern(stripes.canvas, 'repeat');
+      context.scale(0.23, 0.23);
+      context.fillRect(0, 0, 99, 99);
+      assertPixels(await shown(), solid(16, 16, [128, 128, 128, 255]), 1);
+    });
+
+    test('a hard stop is in its place however long its gradient is', async (t) => {
+      const { draw } = await open(t, backend, { width: 40, height: 2 });
+      for (const half of [100, 2 ** 14, 2 ** 20, 2 ** 40]) {
+        const context = GL.createCanvas(40, 2).getContext('2d');
+        context.fillStyle = context.createLinearGradient(17 + half, 0, 17 - 3 * half, 0);
+        for (const color of ['blue', 'red']) context.fillStyle.addColorStop(0.25, color);
+        context.fillRect(0, 0, 40, 2);
+        assertPixels(
+          await draw((b) => b.addPicture(context.canvas.toPicture())),
+          paint(40, 2, (x) => (x < 17 ? RED : BLUE)),
+          0,
+          `${half}`,
         );
       }
     });

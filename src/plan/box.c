@@ -68,11 +68,15 @@ static PixelRect texels_within(const Content *content, PixelRect texels, int lev
                       (texels.y1 + (texels.y1 == content->height ? rest : 0)) >> level);
 }
 
-/* The level whose texels are nearest in size to a pixel, among those that still resolve the source. */
-static int choose_level(const Content *content, const Matrix *to_texels, PixelRect texels)
+/*
+ * The level whose texels are nearest in size to a pixel, among those that still resolve the source. An image that is
+ * squeezed one way keeps its detail the other way.
+ */
+int box_choose_level(const Content *content, const Matrix *to_texels, PixelRect texels)
 {
     const Matrix *m = to_texels;
-    double squared_step = MAX(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d);
+    double across = m->a * m->a + m->b * m->b, down = m->c * m->c + m->d * m->d;
+    double squared_step = MIN(MAX(across, down), 2 * MIN(across, down));
     int level = 0;
     while (level + 1 < content->image.level_count && squared_step > (double)(2U << 2 * level) &&
            !pixel_rect_is_empty(texels_within(content, texels, level + 1)))
@@ -111,7 +115,7 @@ ALWAYS_INLINE int map_resampled(Item *item, const Content *content, const Matrix
     if (!((fabs(m.a) + fabs(m.c)) * NEGLIGIBLE < source->x1 - source->x0 &&
           (fabs(m.b) + fabs(m.d)) * NEGLIGIBLE < source->y1 - source->y0 && fabs(m.e) + fabs(m.f) < 1e15))
         return -1;
-    int level = content->image.level_count > 1 ? choose_level(content, &m, item->texels) : 0;
+    int level = content->image.level_count > 1 ? box_choose_level(content, &m, item->texels) : 0;
     double k = 1;
     if (level) {
         item->texels = texels_within(content, item->texels, level);

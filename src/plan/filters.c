@@ -14,6 +14,9 @@
 /* What keeping an item in a layer counts for, in pixels. */
 #define ITEM_WORK 64
 
+/* All the layers that one pass samples are alive at once. Past this many pixels and four frames, the pass is split. */
+#define MAX_RESULTS (8 << 20)
+
 /* A blur below this changes no 8-bit value. */
 #define LEAST_DEVIATION 0.2
 
@@ -271,10 +274,33 @@ static void apply_steps(Tail *tail, const FilterStep *steps, size_t count, Pixel
 
 static void mark_results(const Tail *tail)
 {
-    Plan *plan = tail->planner->plan;
-    for (size_t i = tail->begin; i < plan->items.count && !tail->planner->error.code; i++)
-        if (plan->items.items[i].from_layer)
-            plan->layers.items[plan->items.items[i].image].is_result = true;
+    Planner *planner = tail->planner;
+    Plan *plan = planner->plan;
+    for (size_t i = tail->begin; i < plan->items.count && !planner->error.code; i++) {
+        Layer *layer = plan->items.items[i].from_layer ? &plan->layers.items[plan->items.items[i].image] : NULL;
+        if (layer && !layer->is_result) {
+            layer->is_result = true;
+            planner->drawn.results += pixel_rect_area(layer->area);
+        }
+    }
+}
+
+void filter_fold(Planner *planner)
+{
+    Drawn *drawn = &planner->drawn;
+    if (drawn->results <= MAX_RESULTS + 4 * pixel_rect_area(planner->plan->area) || planner->error.code)
+        return;
+    const Scope *scope = planner_find_scope(planner, SCOPE_CLIP);
+    if (drawn->reads_below && (!scope || scope->kind == SCOPE_CLIP))
+        return;
+    Tail tail = {planner, scope ? scope->begin + (scope->kind != SCOPE_FILTER) : 0, drawn->bounds, false};
+    Sprite sprite = take_tail(&tail, drawn->bounds);
+    Item item = item_blit(drawn->bounds, drawn->bounds.x0, drawn->bounds.y0, sprite.width, sprite.height, PIXEL_WHITE);
+    item.from_layer = true;
+    item.image = sprite.layer;
+    planner_append(planner, &item);
+    drawn->results = 0;
+    mark_results(&tail);
 }
 
 void filter_items(Planner *planner, const StepsOp *filter, size_t begin, PixelRect drawn)
@@ -300,6 +326,19 @@ static void append_ground(Planner *planner, PixelRect area)
         planner_append(planner, &item);
 }
 
+static void append_clip(Planner *planner, const Scope *scope, ItemKind kind)
+{
+    Item item = {.kind = kind,
+                 .bounds = scope->extent,
+                 .color = PIXEL_WHITE,
+                 .blend = RELUME_COPY,
+                 .is_shaped = kind == ITEM_GROUP_END};
+    if (scope->kind != SCOPE_CLIP)
+        return;
+    item.shape = item.is_shaped ? scope->shape : 0;
+    planner_append(planner, &item);
+}
+
 /*
  * A backdrop is drawn once more, from a copy of its items. So no executor reads across bands or the edge of the damage,
  * and the hash of the layer covers all that it depends on.
@@ -307,19 +346,24 @@ static void append_ground(Planner *planner, PixelRect area)
 static Tail copy_backdrop(Planner *planner, PixelRect reach)
 {
     Plan *plan = planner->plan;
-    const Scope *group = NULL;
-    for (size_t i = planner->scopes.count; !group && i-- > 0;)
-        group = planner->scopes.items[i].kind >= SCOPE_GROUP ? &planner->scopes.items[i] : NULL;
+    const Scope *group = planner_find_scope(planner, SCOPE_GROUP);
     Tail tail = {planner, plan->items.count, pixel_rect_intersection(reach, group ? group->extent : plan->area), true};
     if (!group)
         append_ground(planner, tail.bounds);
     size_t first = group ? group->begin : 0;
-    /* Groups that are still open have no bounds yet, so they are left out and their content is drawn in place. */
-    for (size_t i = add_work(planner, tail.begin - first) ? first : tail.begin; i < tail.begin; i++) {
+    const Scope *clips = group ? group + 1 : planner->scopes.items;
+    size_t clip_count = planner->scopes.count - (group ? (size_t)(clips - planner->scopes.items) : 0), entered = 0;
+    for (size_t i = add_work(planner, tail.begin - first + clip_count) ? first : tail.begin; i < tail.begin; i++) {
         Item item = plan->items.items[i];
-        if (!pixel_rect_is_empty(item.bounds) && pixel_rect_overlaps(item.bounds, tail.bounds))
-            planner_append(planner, &item);
+        /* A group that is still open has no bounds yet. A clip among those is begun again once it has content. */
+        if (pixel_rect_is_empty(item.bounds) || !pixel_rect_overlaps(item.bounds, tail.bounds))
+            continue;
+        for (; entered < clip_count && (clips[entered].kind != SCOPE_CLIP || clips[entered].begin < i); entered++)
+            append_clip(planner, &clips[entered], ITEM_GROUP_BEGIN);
+        planner_append(planner, &item);
     }
+    while (entered--)
+        append_clip(planner, &clips[entered], ITEM_GROUP_END);
     return tail;
 }
 

@@ -190,7 +190,7 @@ static void end_group(Planner *planner, const Scope *scope)
     *outside = scope->outside;
     planner->groups--;
     if (!blend_is_bounded(scope->blend))
-        inside = (Drawn){scope->extent, 2, true};
+        inside = (Drawn){scope->extent, 2, inside.results, true};
     if (pixel_rect_is_empty(inside.bounds)) {
         planner->plan->items.count = scope->begin;
     } else if (scope->kind == SCOPE_FILTER) {
@@ -202,6 +202,7 @@ static void end_group(Planner *planner, const Scope *scope)
         }
         outside->bounds = pixel_rect_union(outside->bounds, inside.bounds);
         outside->draws += inside.draws;
+        outside->results += inside.results;
         outside->reads_below |= scope->kind == SCOPE_CLIP ? inside.reads_below : scope->blend != RELUME_SOURCE_OVER;
     }
 }
@@ -212,8 +213,10 @@ void scope_pop(Planner *planner)
         assert(planner->scopes.count > 0 && planner->scopes.items); /* the builder pairs every pop with a push */
         const Scope *scope = &planner->scopes.items[--planner->scopes.count];
         planner->state = scope->before;
-        if (scope->kind != SCOPE_PLAIN)
+        if (scope->kind != SCOPE_PLAIN) {
             end_group(planner, scope);
+            filter_fold(planner);
+        }
         goes_on = scope->is_paired;
     }
 }

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     PixelRect bounds;
     size_t draws;     /* the items of one never overlap */
+    int64_t results;  /* pixels of the layers that its items sample */
     bool reads_below; /* it would not be the same drawn over transparency and then put on top */
 } Drawn;
 
@@ -173,8 +174,18 @@ ALWAYS_INLINE void planner_draw(Planner *planner, const Item *item)
     planner->drawn.draws++;
 }
 
+/* The innermost open scope of at least that kind, or NULL. */
+static inline const Scope *planner_find_scope(const Planner *planner, ScopeKind least)
+{
+    for (size_t i = planner->scopes.count; i-- > 0;)
+        if (planner->scopes.items[i].kind >= least)
+            return &planner->scopes.items[i];
+    return NULL;
+}
+
 /* In box.c. The first gives the device area around a rectangle, and whether the rectangle is all of it. */
 bool box_area(const Matrix *matrix, const RelumeRect *rect, Area *area);
+int box_choose_level(const Content *content, const Matrix *to_texels, PixelRect texels);
 void box_fill_clip(Planner *planner, Pixel color);
 void box_fill(Planner *planner, const RelumeRect *rect, Pixel color);
 void box_texture(Planner *planner, const BoundTexture *texture, const TextureOp *op);
@@ -203,4 +214,6 @@ void scope_pop(Planner *planner);
 PixelRect filter_reach(const Planner *planner, const StepsOp *filter);
 /* Replaces the items from `begin`, which lie within `drawn`, with their filtered image under the planner's state. */
 void filter_items(Planner *planner, const StepsOp *filter, size_t begin, PixelRect drawn);
+/* After a group has ended in the open one: moves that one's items to a layer, if they sample too many others. */
+void filter_fold(Planner *planner);
 void filter_backdrop(Planner *planner, const StepsOp *filter);

@@ -42,24 +42,30 @@ Sheet *stash_find(Stash *stash, uint64_t key)
     return sheet;
 }
 
-static Sheet *take_spare(Stash *stash, int32_t width, int32_t height)
+/* The smallest that fits. One that is to be kept counts towards the budget, and so must fit exactly. */
+static Sheet *take_spare(Stash *stash, int32_t width, int32_t height, bool is_exact)
 {
+    Sheet *best = NULL;
     Link *link = stash->spare.last;
     for (int i = 0; link && i < MAX_SPARES_SEARCHED; i++, link = link->previous) {
         Sheet *sheet = sheet_at(link);
         if (sheet->width == width && sheet->height == height) {
-            list_remove(&stash->spare, link);
-            return sheet;
+            best = sheet;
+            break;
         }
+        if (!is_exact && sheet->width >= width && sheet->height >= height && (!best || size_of(sheet) < size_of(best)))
+            best = sheet;
     }
-    return NULL;
+    if (best)
+        list_remove(&stash->spare, &best->link);
+    return best;
 }
 
 Sheet *stash_take(Stash *stash, int32_t width, int32_t height, uint64_t key)
 {
     width = ROUND_UP(width, SHEET_STEP);
     height = ROUND_UP(height, SHEET_STEP);
-    Sheet *sheet = take_spare(stash, width, height);
+    Sheet *sheet = take_spare(stash, width, height, key);
     if (!sheet) {
         if (!(sheet = stash->ops->create(stash, width, height)))
             return NULL;
