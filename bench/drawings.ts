@@ -80,14 +80,16 @@ function chart(context: Context, frame: number): void {
   }
 }
 
-function text(context: Context, frame: number, seed: number): void {
-  const random = seededRandom(seed);
-  context.font = FONT;
-  for (let i = 0; i < 200; i++) {
-    let line = '';
-    while (line.length < 100) line += `${WORDS[Math.floor(random() * WORDS.length)]} `;
-    context.fillText(line.slice(0, 100), (i % 2) * 940 + frame, 14 + (i >> 1) * 10 + (frame % 7));
-  }
+function text(seedOf: (frame: number) => number): Drawing['draw'] {
+  return (context, frame) => {
+    const random = seededRandom(seedOf(frame));
+    context.font = FONT;
+    for (let i = 0; i < 200; i++) {
+      let line = '';
+      while (line.length < 100) line += `${WORDS[Math.floor(random() * WORDS.length)]} `;
+      context.fillText(line.slice(0, 100), (i % 2) * 940 + frame, 14 + (i >> 1) * 10 + (frame % 7));
+    }
+  };
 }
 
 function cards(context: Context, frame: number): void {
@@ -136,16 +138,12 @@ export const DRAWINGS: Drawing[] = [
   {
     name: '200 lines of 100 characters',
     allowed: 10,
-    draw: (context, frame) => {
-      text(context, frame, 1);
-    },
+    draw: text(() => 1),
   },
   {
     name: 'The same with new strings',
     allowed: 10,
-    draw: (context, frame) => {
-      text(context, frame, frame + 1);
-    },
+    draw: text((frame) => frame + 1),
   },
   { name: '300 cards with shadow and label', draw: cards },
   { name: 'A full-screen blur of 20 pixels', draw: blur },
