@@ -14,12 +14,14 @@ static bool is_hidden(const Cubic *cubic, const Area *visible)
 }
 
 /* Wang's bound: n equal steps stray by at most 3/4 of the largest second difference, over n squared. */
-static double steps_needed(const Cubic *cubic, double tolerance)
+static double steps_needed(const Cubic *cubic, const Cutter *cutter)
 {
-    const Point *p = cubic->p;
+    Point p[4];
+    for (int i = 0; i < 4; i++)
+        p[i] = point_weigh(cubic->p[i], cutter->y_weight);
     double first = point_length(point_along(point_add(p[0], p[2]), p[1], -2));
     double second = point_length(point_along(point_add(p[1], p[3]), p[2], -2));
-    return sqrt(0.75 * MAX(first, second) / (tolerance + MIN(noise_near(p[0]), noise_near(p[3]))));
+    return sqrt(0.75 * MAX(first, second) / (cutter->tolerance + MIN(noise_near(p[0]), noise_near(p[3]))));
 }
 
 static void cut(const Cubic *cubic, const Cutter *cutter, int depth)
@@ -29,7 +31,7 @@ static void cut(const Cubic *cubic, const Cutter *cutter, int depth)
         return;
     }
     /* Chords all lie inside a bend, which would make dots and glyphs light. Half a step more tells on them alone. */
-    double steps = steps_needed(cubic, cutter->tolerance);
+    double steps = steps_needed(cubic, cutter);
     steps += MIN(steps, 0.5);
     const Point *p = cubic->p;
     bool is_short = point_magnitude(point_subtract(p[3], p[0])) <= cutter->longest + noise_near(p[0]);

@@ -47,10 +47,16 @@ ALWAYS_INLINE double noise_near(Point point)
     return 1e-13 * point_magnitude(point);
 }
 
+ALWAYS_INLINE Point point_weigh(Point point, double y_weight)
+{
+    return (Point){point.x, point.y * y_weight};
+}
+
 typedef struct {
     Area visible;
     double tolerance;
-    double longest; /* a piece that is visible is cut until its ends are no further apart, along either axis */
+    double y_weight; /* up to 1: how much a distance along y counts towards that */
+    double longest;  /* a piece that is visible is cut until its ends are no further apart, along either axis */
     /* Takes each piece in order, with a count of equal steps that keeps within the tolerance; 0 if it is not visible.
      */
     void (*take)(void *context, const Cubic *piece, int steps);

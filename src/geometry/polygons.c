@@ -68,7 +68,7 @@ static void flatten(void *context, const Cubic *piece, int steps)
 RelumeStatus polygons_fill(Polygons *polygons, PathView path, const Matrix *matrix, Area visible)
 {
     polygons_clear(polygons);
-    const Cutter cutter = {visible, POLYGON_TOLERANCE, INFINITY, flatten, polygons};
+    const Cutter cutter = {visible, POLYGON_TOLERANCE, 1, INFINITY, flatten, polygons};
     const Point *points = path.points;
     Point at = {0, 0};
     for (uint32_t i = 0; i < path.verb_count && !polygons->failure; i++) {

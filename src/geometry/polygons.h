@@ -43,6 +43,16 @@ RelumeStatus polygons_fill(Polygons *polygons, PathView path, const Matrix *matr
 RelumeStatus polygons_stroke(Polygons *polygons, PathView path, const Stroke *stroke, const Matrix *matrix,
                              Area visible);
 
+/* No less than the polygons of a shape will have. A number that is too large to tell may be infinite or NaN. */
+typedef struct {
+    double points;
+    double dashes; /* and gaps */
+    double pixels; /* about what a stroke paints, counting overlaps; 0 for a fill */
+} ShapeEstimate;
+
+/* For a path in device pixels, and a view whose two sides add up to `view`. `stroke` is NULL for a fill. */
+ShapeEstimate polygons_estimate(PathView path, const Stroke *stroke, double view);
+
 /* An area around the stroke of a path that has these bounds, in the path's space. */
 Area stroke_bounds(const Stroke *stroke, Area bounds);
 

@@ -1,6 +1,7 @@
 /*
  * Following a path in spans that are short enough to stroke. The work is done in a space where the pen is round, and
- * where no distance is less than it will be in pixels.
+ * where no distance is less than it will be in pixels. A flat pen makes that space far too long one way. That way is
+ * then y, and distances along it are weighed down to what they will be, so that the work follows the size in pixels.
  */
 #include "geometry/cubic.h"
 #include "geometry/dashes.h"
@@ -15,6 +16,12 @@
 /* The tangent of the widest angle between a span's chord and its curve. Beyond it thin lines would look thinner. */
 #define STEEPEST 0.3
 #define DEEPEST_SPLIT 20
+
+/* A pen is flat if it is thinner than this share of its length. */
+#define FLAT (1.0 / 16)
+
+/* A thinner pen would overflow the coordinates. At this, even the largest is far thinner than a pixel. */
+#define THINNEST 1e-120
 
 typedef struct {
     Ribbon ribbon;
@@ -43,12 +50,18 @@ ALWAYS_INLINE void add_span(Stroker *stroker, Point to, Point tangent, double le
     stroker->at_corner = false;
 }
 
+ALWAYS_INLINE Point weigh(const Stroker *stroker, Point point)
+{
+    return point_weigh(point, stroker->cutter.y_weight);
+}
+
 /* Gives the distance, or 0 and no direction. */
-ALWAYS_INLINE double find_direction(Point from, Point to, Point *direction)
+ALWAYS_INLINE double find_direction(const Stroker *stroker, Point from, Point to, Point *direction)
 {
     Point difference = point_subtract(to, from);
     double length = point_length(difference);
-    if (length <= NO_LENGTH + noise_near(from) / 16)
+    double weighed = stroker->cutter.y_weight < 1 ? point_length(weigh(stroker, difference)) : length;
+    if (weighed <= NO_LENGTH + noise_near(weigh(stroker, from)) / 16)
         return 0;
     *direction = (Point){difference.x / length, difference.y / length};
     return length;
@@ -56,7 +69,7 @@ ALWAYS_INLINE double find_direction(Point from, Point to, Point *direction)
 
 ALWAYS_INLINE void add_line(Stroker *stroker, Point to)
 {
-    double length = find_direction(stroker->at, to, &stroker->tangent);
+    double length = find_direction(stroker, stroker->at, to, &stroker->tangent);
     stroker->at_corner = true;
     if (length > 0)
         add_span(stroker, to, stroker->tangent, length, SPAN_LINE);
@@ -107,7 +120,7 @@ static void split(Stroker *stroker, double from, const Sample *to, int depth)
     if (is_one_span(stroker, to)) {
         add_chord(stroker, to);
     } else if (depth == DEEPEST_SPLIT ||
-               point_magnitude(point_subtract(to->at, stroker->at)) < stroker->tolerance / 8) {
+               point_magnitude(weigh(stroker, point_subtract(to->at, stroker->at))) < stroker->tolerance / 8) {
         pivot(stroker, to->tangent);
         add_chord(stroker, to);
     } else {
@@ -121,7 +134,7 @@ static void add_piece(void *context, const Cubic *piece, int steps)
 {
     Stroker *stroker = context;
     Sample last = {1, piece->p[3], stroker->tangent};
-    for (int i = 2; i >= 0 && find_direction(piece->p[i], piece->p[3], &last.tangent) == 0;)
+    for (int i = 2; i >= 0 && find_direction(stroker, piece->p[i], piece->p[3], &last.tangent) == 0;)
         i--;
     if (!steps) {
         add_span(stroker, last.at, last.tangent, stroker->dasher.count ? cubic_length(piece) : 0, SPAN_HIDDEN);
@@ -129,7 +142,8 @@ static void add_piece(void *context, const Cubic *piece, int steps)
     }
     stroker->curve = cubic_polynomial(piece);
     stroker->origin = piece->p[0];
-    stroker->tolerance = stroker->cutter.tolerance + MAX(noise_near(piece->p[0]), noise_near(piece->p[3]));
+    stroker->tolerance = stroker->cutter.tolerance +
+                         MAX(noise_near(weigh(stroker, piece->p[0])), noise_near(weigh(stroker, piece->p[3])));
     /* The samples come first, so that their square roots overlap. */
     Sample samples[MAX_CUBIC_STEPS];
     double step = 1.0 / steps;
@@ -147,7 +161,7 @@ static void add_piece(void *context, const Cubic *piece, int steps)
 static void add_curve(Stroker *stroker, const Cubic *cubic)
 {
     for (int i = 1; i < 4; i++) {
-        if (find_direction(cubic->p[0], cubic->p[i], &stroker->tangent) > 0) {
+        if (find_direction(stroker, cubic->p[0], cubic->p[i], &stroker->tangent) > 0) {
             stroker->at_corner = true;
             cubic_cut(cubic, &stroker->cutter);
             return;
@@ -192,7 +206,7 @@ static double find_reach(double radius, PathView path, const Matrix *matrix, Are
 }
 
 static void stroke_with_round_pen(Polygons *polygons, PathView path, const Stroke *stroke, double scale,
-                                  const Matrix *matrix, Area visible)
+                                  const Matrix *matrix, Area visible, double y_weight)
 {
     double radius = MIN(stroke->width / 2 * scale, LARGEST_RADIUS), reach = find_reach(radius, path, matrix, visible);
     if (!(radius > 0))
@@ -210,9 +224,19 @@ static void stroke_with_round_pen(Polygons *polygons, PathView path, const Strok
     /* Even a piece that is nearly straight costs by its length if it has dashes. */
     Area near = stroker.ribbon.visible;
     double longest = stroker.dasher.count ? MAX(near.x1 - near.x0, near.y1 - near.y0) : INFINITY;
-    stroker.cutter = (Cutter){near, tolerance, longest, add_piece, &stroker};
+    stroker.cutter = (Cutter){near, tolerance, y_weight, longest, add_piece, &stroker};
     stroker.tangent = (Point){1, 0};
     add_path(&stroker, path, matrix);
+}
+
+/* A round pen may be turned at will. This turns it so that `squash` keeps the length of x, and shortens only y. */
+static Matrix align(const Matrix *squash, double thickness)
+{
+    double xx = squash->a * squash->a + squash->c * squash->c, yy = squash->b * squash->b + squash->d * squash->d;
+    double xy = squash->a * squash->b + squash->c * squash->d, least = thickness * thickness;
+    Point axis = xx > yy ? (Point){xx - least, xy} : (Point){xy, yy - least};
+    axis = point_scale(axis, 1 / point_length(axis));
+    return (Matrix){axis.x, axis.y, -axis.y * thickness, axis.x * thickness, 0, 0};
 }
 
 RelumeStatus polygons_stroke(Polygons *polygons, PathView path, const Stroke *stroke, const Matrix *matrix,
@@ -225,14 +249,19 @@ RelumeStatus polygons_stroke(Polygons *polygons, PathView path, const Stroke *st
     /* A round pen is its own mirror image, so the winding need not depend on the matrix. */
     if (squash.a * squash.d < squash.b * squash.c)
         squash = (Matrix){-squash.a, -squash.b, squash.c, squash.d, 0, 0};
+    double thickness = squash.a * squash.d - squash.b * squash.c;
+    if (thickness > 0 && thickness < FLAT) {
+        thickness = MAX(thickness, THINNEST);
+        squash = align(&squash, thickness);
+    }
     if (!matrix_invert(&squash, &inverse))
         return RELUME_OK;
-    if (squash.a * squash.d - squash.b * squash.c > 1 - 1e-12) {
-        stroke_with_round_pen(polygons, path, stroke, scale, matrix, area_widen(visible, 0, 0));
+    if (thickness > 1 - 1e-12) {
+        stroke_with_round_pen(polygons, path, stroke, scale, matrix, area_widen(visible, 0, 0), 1);
     } else {
         Matrix unsquashed = matrix_multiply(&inverse, matrix);
         Area area = area_widen(matrix_apply_area(&inverse, visible), 0, 0);
-        stroke_with_round_pen(polygons, path, stroke, scale, &unsquashed, area);
+        stroke_with_round_pen(polygons, path, stroke, scale, &unsquashed, area, MIN(thickness / FLAT, 1));
         for (size_t i = 0; i < polygons->points.count; i++)
             polygons->points.items[i] = matrix_apply(&squash, polygons->points.items[i]);
     }

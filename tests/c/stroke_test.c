@@ -416,6 +416,80 @@ static void odd_numbers_give_finite_polygons(void **state)
     }
 }
 
+static Matrix flat_pen(double thickness, double angle, double twist)
+{
+    Matrix turn = {cos(angle), sin(angle), -sin(angle) * thickness, cos(angle) * thickness, 0, 0};
+    return matrix_multiply(&turn, &(Matrix){cos(twist), sin(twist), -sin(twist), cos(twist), 0, 0});
+}
+
+static void a_flat_pen_sweeps_its_length_at_little_cost(void **state)
+{
+    Easel *easel = *state;
+    relume_path_ellipse(&easel->path, 50, 50, 30, 30, 0, 0, 2 * M_PI, false);
+    relume_path_close(&easel->path);
+    easel->stroke.width = 10;
+    PathView path = path_view(&easel->path);
+    static const double thicknesses[] = {1e-3, 1e-6, 1e-12, 6e-17, 1e-30, 1e-200};
+    for (size_t i = 0; i < 2 * COUNT_OF(thicknesses); i++) {
+        double thickness = thicknesses[i / 2], angle = i % 2 ? 0.7 : 0;
+        easel->stroke.pen = flat_pen(thickness, angle, thickness > 1e-13 ? angle : 0);
+        assert_int_equal(polygons_stroke(&easel->polygons, path, &easel->stroke, &MATRIX_IDENTITY, VIEW), RELUME_OK);
+        assert_in_range(easel->polygons.points.count, 50, 1000);
+        for (int probe = 0; probe < 300; probe++) {
+            Point at = random_point(easel, -40, 40), own = point_rotate(at, (Point){cos(angle), -sin(angle)});
+            double nearest = hypot(MAX(fabs(own.x) - 5, 0), own.y), furthest = hypot(fabs(own.x) + 5, own.y);
+            bool contains;
+            path_contains(path, &easel->stroke, RELUME_NONZERO, point_add(at, (Point){50, 50}), &contains);
+            if (fabs(nearest - 30) > 0.2 && fabs(furthest - 30) > 0.2)
+                assert_int_equal(contains, nearest < 30 && furthest > 30);
+        }
+    }
+}
+
+static void make_random_curves(Easel *easel)
+{
+    double size = pow(10, between(easel, -2, (double[]){4, 4, 4, 20, 300}[random_below(&easel->seed, 5)]));
+    Point p[4];
+    for (int i = 0; i < 4; i++)
+        p[i] = i && !random_below(&easel->seed, 6) ? p[i - 1] : random_point(easel, 50 - size, 50 + size);
+    relume_path_reset(&easel->path);
+    relume_path_move_to(&easel->path, p[0].x, p[0].y);
+    if (random_below(&easel->seed, 4))
+        relume_path_cubic_to(&easel->path, p[1].x, p[1].y, p[2].x, p[2].y, p[3].x, p[3].y);
+    else
+        relume_path_line_to(&easel->path, p[1].x, p[1].y);
+    if (random_below(&easel->seed, 2))
+        relume_path_close(&easel->path);
+}
+
+static void no_outline_has_more_points_than_its_estimate(void **state)
+{
+    Easel *easel = *state;
+    Stroke *stroke = &easel->stroke;
+    for (int round = 0; round < 5000; round++) {
+        make_random_curves(easel);
+        double thickness = pow(10, -between(easel, 0, (double[]){0, 2, 20, 300}[round % 4]));
+        double angle = round % 7 < 3 ? 0 : between(easel, 0, 7);
+        stroke->pen = flat_pen(thickness, angle, round % 11 < 5 ? 0 : between(easel, 0, 7));
+        stroke->width = pow(10, between(easel, -2, round % 13 ? 3 : 9));
+        stroke->cap = (RelumeLineCap)(round % 3);
+        stroke->join = (RelumeLineJoin)(round / 3 % 3);
+        double period = pow(10, between(easel, -1, 4)) / thickness;
+        dash(easel, period * between(easel, 0, 1), period, 0);
+        stroke->dash_count = round % 5 ? 0 : 2;
+        PathView path = path_view(&easel->path);
+        double side = round % 17 < 8 ? 100 : 16384;
+        Area view = {0, 0, side, side};
+        assert_int_equal(polygons_fill(&easel->polygons, path, &MATRIX_IDENTITY, view), RELUME_OK);
+        assert_true((double)easel->polygons.points.count <= polygons_estimate(path, NULL, 2 * side).points);
+        double estimate = polygons_estimate(path, stroke, 2 * side).points;
+        if (!(estimate < MAX_POLYGON_POINTS))
+            continue;
+        assert_int_equal(polygons_stroke(&easel->polygons, path, stroke, &MATRIX_IDENTITY, view), RELUME_OK);
+        assert_true((double)easel->polygons.points.count <= estimate);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -430,6 +504,8 @@ int main(void)
         EASEL_TEST(what_is_out_of_view_costs_little),
         EASEL_TEST(very_fine_dashes_keep_their_share_of_ink),
         EASEL_TEST(odd_numbers_give_finite_polygons),
+        EASEL_TEST(a_flat_pen_sweeps_its_length_at_little_cost),
+        EASEL_TEST(no_outline_has_more_points_than_its_estimate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
