@@ -179,6 +179,14 @@ test('a shadow lies under its shape, ignores the transform and follows the alpha
   assertNear(colorAt(ctx, 12, 20).slice(0, 3), [0, 0, 255], 0);
 });
 
+test('the global alpha comes before the filter', () => {
+  const ctx = context(40, 40, { fillStyle: 'red', globalAlpha: 0.5, filter: 'drop-shadow(10px 0 0 blue)' });
+  ctx.fillRect(0, 0, 20, 20);
+  assertNear(colorAt(ctx, 5, 5), [255, 0, 0, 128], 1);
+  assertNear(colorAt(ctx, 15, 5), [170, 0, 85, 191], 1);
+  assertNear(colorAt(ctx, 25, 5), [0, 0, 255, 128], 1);
+});
+
 test('a filter applies to each draw by itself, in pixels', () => {
   const ctx = context(40, 40, { fillStyle: 'red', filter: 'invert(1) drop-shadow(4px 0 0 blue)' });
   ctx.scale(2, 2);

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as GL from 'relume';
-import { callAtRandom, colorAt, context, inkOf, pixelsOf } from './support/canvas.js';
-import { assertPixels, BLACK, pixelAt } from './support/pixels.js';
+import { callAtRandom, canvasOf, colorAt, context, inkOf, pixelsOf } from './support/canvas.js';
+import { assertPixels, BLACK, noise, pixelAt, solid } from './support/pixels.js';
 import { LONG, run, script, seededRandom } from './support/system.js';
 
 const LIMIT = { code: 'ERR_LIMIT' };
@@ -126,6 +126,119 @@ test('old drawing is flattened past 32 MiB, and no pixel changes', async () => {
   assertPixels(pixelsOf(ctx), pixelsOf(plain));
 });
 
+const storedSize = (ctx) => ctx.canvas.toPicture().serialize().length;
+
+test('a clear or a cover of all that was drawn drops the history, and one that leaves a trace does not', () => {
+  const after = (cover) => {
+    const ctx = context();
+    repeat(200, (i) => ctx.fillRect(10.5 + i / 100, 10.5, 9, 9));
+    cover(ctx);
+    return ctx;
+  };
+  const covers = [
+    (ctx) => ctx.clearRect(10, 10, 12, 10),
+    (ctx) => ctx.fillRect(10, 10, 12, 10),
+    (ctx) => ctx.putImageData(ctx.createImageData(12, 10), 10, 10),
+    (ctx) => (ctx.rect(5, 5, 30, 30), ctx.clip(), ctx.clearRect(0, 0, 40, 40)),
+    (ctx) => (ctx.roundRect(0, 0, 40, 40, 4), ctx.clip(), ctx.clearRect(0, 0, 40, 40)),
+  ];
+  for (const cover of covers) assert.ok(storedSize(after(cover)) < storedSize(after(() => {})) / 4, `${cover}`);
+  const partial = [
+    (ctx) => ctx.clearRect(10.5, 10, 12, 10),
+    (ctx) => (ctx.rect(11, 5, 30, 30), ctx.clip(), ctx.clearRect(0, 0, 40, 40)),
+    (ctx) => (ctx.arc(20, 20, 9, 0, 7), ctx.clip(), ctx.clearRect(0, 0, 40, 40)),
+  ];
+  for (const clear of partial) assert.ok(colorAt(after(clear), 10, 12)[3] > 0, `${clear}`);
+});
+
+test('a partial clear leaves all that any drawing put outside it', () => {
+  for (let seed = 0; seed < 5 * SEEDS; seed++) {
+    const [dropped, kept] = [false, true].map((marksCorner) => {
+      const [ctx, random] = [context(140, 140), seededRandom(seed)];
+      ctx.translate(30, 30);
+      repeat(12, () => callAtRandom(ctx, random));
+      if (marksCorner) ctx.putImageData(solid(1, 1, BLACK), 139, 139);
+      ctx.putImageData(ctx.createImageData(40 + (seed % 60), 40 + (seed % 60)), seed % 31, seed % 31);
+      return ctx.getImageData(0, 0, 139, 139);
+    });
+    assertPixels(dropped, kept, 0, `seed ${seed}`);
+  }
+});
+
+const ANIMATIONS = {
+  fades: (ctx) => Object.assign(ctx, { fillStyle: '#ffffff20' }).fillRect(0, 0, 40, 40),
+  'clears from half a pixel in': (ctx) => (ctx.clearRect(0.5, 0.5, 40, 40), ctx.fillRect(0.5, 0.5, 2, 2)),
+  'clears within a rounded clip': (ctx) => {
+    ctx.save();
+    ctx.beginPath();
+    ctx.roundRect(0, 0, 40, 40, 4);
+    ctx.clip();
+    ctx.clearRect(0, 0, 40, 40);
+    ctx.fillRect(0, 0, 2, 2);
+    ctx.restore();
+  },
+  'makes only small draws': (ctx) => repeat(4, (i) => ctx.fillRect(9 * i, 0, 9, 40)),
+};
+
+for (const [name, begin] of Object.entries(ANIMATIONS)) {
+  test(`the pictures of an animation that ${name} do not grow, and no pixel changes`, () => {
+    const [shown, plain, peaks] = [context(), context(), [0, 0]];
+    repeat(600, (i) => {
+      for (const ctx of [shown, plain]) (begin(ctx), circle(Object.assign(ctx, { fillStyle: `hsl(${i} 90% 50%)` })));
+      peaks[Math.floor(i / 300)] = Math.max(peaks[Math.floor(i / 300)], storedSize(shown));
+    });
+    assert.ok(peaks[1] < 1.2 * peaks[0], `${peaks}`);
+    assertPixels(pixelsOf(shown), pixelsOf(plain));
+  });
+}
+
+test('a frame that is redrawn whole, a drawing that is shown once and a whiteboard all stay vector', async () => {
+  const [animation, once, board] = [context(), circle(context()), circle(context(200, 200))];
+  for (let i = 0; i < 40; i++) {
+    ANIMATIONS['clears from half a pixel in'](animation);
+    circle(animation).clearRect(0, 25, 40, 15);
+    assert.ok(await isVector(animation.canvas), `frame ${i}`);
+  }
+  repeat(1000, () => once.clearRect(0, 25, 40, 15));
+  assert.ok(await isVector(once.canvas));
+  repeat(500, (i) => (board.stroke(new GL.Path2D(`M40 ${40 + (i % 9)}L199 199`)), board.canvas.toPicture()));
+  assert.ok(await isVector(board.canvas));
+});
+
+test('a stroke with a flat pen costs no other drawing', async () => {
+  for (const thickness of [1e-9, Math.cos(Math.PI / 2), 1e-30]) {
+    const ctx = context();
+    ctx.fillRect(0, 0, 2, 2);
+    repeat(8, (i) => ctx.arc(20, 20, 15 - i, 0, 7));
+    ctx.scale(thickness, 1);
+    ctx.stroke();
+    assert.deepEqual(pixelAt(await ctx.canvas.toPicture().toPixels(), 1, 1), BLACK);
+    assert.ok(colorAt(ctx, 20, 5)[3] > 100);
+  }
+});
+
+test('a small part of a canvas is drawn as from an image of it all, and only that part is kept', async () => {
+  const atlas = canvasOf(noise(seededRandom(1), 256, 256));
+  const image = await GL.loadImage(atlas.toBuffer());
+  const whole = context(256, 256);
+  const sources = [
+    [100, 90, 20, 20],
+    [100.5, 90.25, 10, 40],
+    [-5, 240, 20, 20],
+  ];
+  for (const source of sources) {
+    for (const imageSmoothingQuality of ['low', 'high']) {
+      const [ctx, expected] = [0, 1].map(() => context(40, 40, { imageSmoothingQuality }));
+      for (const each of [atlas.getContext('2d'), whole]) (each.reset(), each.drawImage(image, 0, 0));
+      whole.createPattern(whole.canvas, null);
+      ctx.drawImage(atlas, ...source, 3, 3, 30, 30);
+      expected.drawImage(whole.canvas, ...source, 3, 3, 30, 30);
+      assertPixels(pixelsOf(ctx), pixelsOf(expected), 0, `${source}`);
+      if (imageSmoothingQuality === 'low') assert.ok(storedSize(ctx) < storedSize(expected) / 20);
+    }
+  }
+});
+
 test('the call that passes a limit throws ERR_LIMIT, and the canvas goes on', () => {
   const triangle = new GL.Path2D('M0 0h99L0 99z');
   const excesses = [
@@ -142,6 +255,8 @@ test('the call that passes a limit throws ERR_LIMIT, and the canvas goes on', ()
       ctx.filter = 'blur(1024px) '.repeat(32);
       ctx.fill(new GL.Path2D('M-1e5 -1e5h2e5L0 1e5z'));
     },
+    (ctx) => Object.assign(ctx, { filter: 'blur(1024px) '.repeat(32) }).fillRect(-1e5, -1e5, 2e5, 2e5),
+    (ctx) => Object.assign(ctx, { filter: 'blur(1024px) '.repeat(32) }).drawImage(ctx.canvas, -1e5, -1e5, 2e5, 2e5),
     (ctx) => ctx.setLineDash(Array(32_769).fill(1)),
     (ctx) => (ctx.setLineDash([1]), repeat(200_000, (i) => ctx.lineTo((i % 2) * 40, 9)), ctx.stroke()),
     (ctx) => (

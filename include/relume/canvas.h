@@ -199,6 +199,10 @@ RELUME_API void relume_canvas_clear_rect(RelumeCanvas *canvas, RelumeRect rect);
 RELUME_API void relume_canvas_draw_image(RelumeCanvas *canvas, RelumeImage *image, RelumeRect place,
                                          const RelumeRect *source);
 
+/* The same with the pixels of a canvas, which may be this one. Only what is needed of them is copied. */
+RELUME_API void relume_canvas_draw_canvas(RelumeCanvas *canvas, RelumeCanvas *other, RelumeRect place,
+                                          const RelumeRect *source);
+
 /* The text is `size` bytes of UTF-8, and at most 1 MiB. A `max_width` of INFINITY never narrows it. */
 RELUME_API void relume_canvas_draw_text(RelumeCanvas *canvas, RelumeUse use, const char *text, size_t size,
                                         RelumePoint at, double max_width);

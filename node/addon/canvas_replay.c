@@ -204,12 +204,12 @@ static void replay_image(Replay *replay, const double *n)
 {
     Held *source = get_held(replay->env, replay->attachment);
     RelumeRect part = rect_at(n);
-    RelumeImage *snapshot = source->canvas ? relume_canvas_to_image(source->canvas, replay->error) : NULL;
-    if (snapshot || source->image)
-        relume_canvas_draw_image(replay->canvas, snapshot ? snapshot : source->image, rect_at(n + 4), &part);
-    relume_image_release(snapshot);
-    if (snapshot)
+    if (source->canvas) {
+        relume_canvas_draw_canvas(replay->canvas, source->canvas, rect_at(n + 4), &part);
         held_recount(source);
+    } else if (source->image) {
+        relume_canvas_draw_image(replay->canvas, source->image, rect_at(n + 4), &part);
+    }
 }
 
 static void replay_attached(Replay *replay, int code, const double *n)

@@ -281,6 +281,7 @@ export class ContextState extends CanvasPath {
   }
   set filter(value: string) {
     this.#setString(StringSetting.Filter, value);
+    this.#recorder.state.hasFilter = this.#getString(StringSetting.Filter) !== 'none';
   }
 
   get letterSpacing(): string {

@@ -19,6 +19,7 @@ interface State {
   versions: number[];
   shadowColor: string;
   hasExcessiveBlur: boolean;
+  hasFilter: boolean;
 }
 
 const FIRST_STATE: State = {
@@ -27,15 +28,17 @@ const FIRST_STATE: State = {
   versions: [0, 0],
   shadowColor: 'transparent',
   hasExcessiveBlur: false,
+  hasFilter: false,
 };
 
-function copyOf({ styles, brushes, versions, shadowColor, hasExcessiveBlur }: State): State {
+function copyOf({ styles, brushes, versions, shadowColor, hasExcessiveBlur, hasFilter }: State): State {
   return {
     styles: [styles[0], styles[1]],
     brushes: [brushes[0], brushes[1]],
     versions: [versions[0], versions[1]],
     shadowColor,
     hasExcessiveBlur,
+    hasFilter,
   };
 }
 
@@ -123,8 +126,8 @@ export class Recorder {
     return this.tape;
   }
 
-  /** After a draw that may wait in the batch: it does not if it is going to throw. */
+  /** After a draw that may wait in the batch: it does not if it may throw. */
   settle(): void {
-    if (this.state.hasExcessiveBlur) this.tape.flush();
+    if (this.state.hasExcessiveBlur || this.state.hasFilter) this.tape.flush();
   }
 }

@@ -38,6 +38,16 @@ static inline bool area_contains(Area outer, Area inner)
     return outer.x0 <= inner.x0 && outer.y0 <= inner.y0 && outer.x1 >= inner.x1 && outer.y1 >= inner.y1;
 }
 
+static inline double area_size(Area area)
+{
+    return area_is_empty(area) ? 0 : (area.x1 - area.x0) * (area.y1 - area.y0);
+}
+
+static inline Area area_round_out(Area area)
+{
+    return (Area){floor(area.x0), floor(area.y0), ceil(area.x1), ceil(area.y1)};
+}
+
 static inline Area area_grow(Area area, double margin)
 {
     return (Area){area.x0 - margin, area.y0 - margin, area.x1 + margin, area.y1 + margin};

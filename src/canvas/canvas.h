@@ -30,7 +30,6 @@ typedef struct {
 typedef struct {
     Shared shared;
     size_t count;
-    double period; /* their sum */
     double lengths[];
 } Dashes;
 
@@ -117,7 +116,10 @@ CanvasFont *canvas_font(RelumeCanvas *canvas);
 /* styles.c: for the next change of the history, the style as a paint. False after a failure. */
 bool canvas_paint(RelumeCanvas *canvas, const Style *style, double alpha, Paint *paint);
 
-/* Likewise a descriptor for an image that `matrix` takes to the canvas's pixels, or 0 after a failure. */
+/* Whether an image that `matrix` takes to the canvas's pixels is drawn through mipmaps. */
+bool canvas_wants_mipmaps(const RelumeCanvas *canvas, const Matrix *matrix);
+
+/* For the next change, a descriptor for an image that `matrix` takes to the canvas's pixels, or 0 after a failure. */
 RelumeTextureId canvas_bind_image(RelumeCanvas *canvas, RelumeImage *image, const Matrix *matrix);
 
 static inline RelumeColor color_fade(RelumeColor color, double alpha)

@@ -2,6 +2,7 @@
 #include "canvas/compose.h"
 
 #include "base/error.h"
+#include "geometry/vector.h"
 #include "plan/item.h"
 
 _Static_assert(RELUME_MAX_SHADOW_BLUR <= 2 * MAX_BLUR, "a shadow's deviation is half its blur");
@@ -11,6 +12,9 @@ _Static_assert(RELUME_MAX_SHADOW_BLUR <= 2 * MAX_BLUR, "a shadow's deviation is 
 
 /* A draw with this many may pass the rasteriser's limit, and must then take no other drawing with it. */
 #define RISKY_WORK 16e6
+
+/* Glyphs move to the nearest row, and edges are soft. */
+#define INK_MARGIN 2
 
 static Area visible_area(const RelumeCanvas *canvas)
 {
@@ -80,8 +84,7 @@ static double layer_area(const RelumeCanvas *canvas, const Mark *mark, Point off
 {
     Area bounds = matrix_apply_area(&(Matrix){1, 0, 0, 1, offset.x, offset.y}, mark->bounds(mark));
     Area layer = area_intersect(area_grow(bounds, reach), area_grow(visible_area(canvas), MIN(reach, 3.0 * MAX_BLUR)));
-    double area = area_is_empty(layer) ? 0 : (layer.x1 - layer.x0) * (layer.y1 - layer.y0);
-    return MAX(area, LEAST_LAYER_AREA);
+    return MAX(area_size(layer), LEAST_LAYER_AREA);
 }
 
 /* About how many pixels the layers of a draw have. */
@@ -97,23 +100,14 @@ static double find_work(const RelumeCanvas *canvas, const Mark *mark, bool casts
     return work;
 }
 
-/* The global alpha comes after a filter. With none, it is already in the paint. */
 static void write_filtered(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
 {
     const CanvasFilter *filter = canvas->state.filter;
-    RelumeBuilder *builder = canvas->history.builder;
-    double alpha = canvas->state.settings[RELUME_GLOBAL_ALPHA];
-    if (!filter) {
-        mark->write(canvas, mark, paint);
-        return;
-    }
-    if (alpha < 1)
-        relume_builder_push_opacity(builder, alpha);
-    builder_push_filter(builder, filter->filter.steps, filter->filter.count);
+    if (filter)
+        builder_push_filter(canvas->history.builder, filter->filter.steps, filter->filter.count);
     mark->write(canvas, mark, paint);
-    relume_builder_pop(builder);
-    if (alpha < 1)
-        relume_builder_pop(builder);
+    if (filter)
+        relume_builder_pop(canvas->history.builder);
 }
 
 static void write_shadow(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
@@ -167,6 +161,39 @@ static void write_blended(RelumeCanvas *canvas, const Mark *mark, const Paint *p
         restore_alpha(canvas, stays_in_bounds ? mark->bounds(mark) : canvas_area(canvas));
 }
 
+/* Whether the mark, if it is opaque, leaves nothing of what was drawn before. */
+static bool hides_history(const RelumeCanvas *canvas, const Mark *mark)
+{
+    const CanvasClip *clip = &canvas->state.clip;
+    if (!mark->covers_canvas && !mark->fills_bounds)
+        return false;
+    Area cover = area_intersect(visible_area(canvas), mark->covers_canvas ? canvas_area(canvas) : mark->bounds(mark));
+    return history_is_hidden_by(&canvas->history, cover) &&
+           (!clip->paths || (canvas_clip_is_light(clip) && !canvas_clip_around(clip, canvas->history.ink).paths));
+}
+
+static double count_pixels(const RelumeCanvas *canvas, const Mark *mark, Area bounds)
+{
+    double pixels = area_size(area_intersect(bounds, visible_area(canvas)));
+    return mark->most_pixels > 0 ? MIN(pixels, mark->most_pixels) : pixels;
+}
+
+/* A blur is given twice its reach, since it is made at a lower resolution. */
+static RelumeStatus announce(RelumeCanvas *canvas, const Mark *mark, RelumeBlend blend, bool casts_shadow)
+{
+    const CanvasState *state = &canvas->state;
+    Area bounds = mark->bounds(mark), ink = mark->fills_bounds ? bounds : area_grow(bounds, INK_MARGIN);
+    if (state->filter)
+        ink = area_grow(ink, 2 * state->filter->reach + INK_MARGIN);
+    if (casts_shadow) {
+        Point offset = shadow_offset(state);
+        Area shadow = matrix_apply_area(&(Matrix){1, 0, 0, 1, offset.x, offset.y}, ink);
+        ink = area_join(ink, area_grow(shadow, 3 * state->settings[RELUME_SHADOW_BLUR] + INK_MARGIN));
+    }
+    double pixels = blend_is_bounded(blend) ? count_pixels(canvas, mark, bounds) : area_size(visible_area(canvas));
+    return history_expect(&canvas->history, area_intersect(ink, visible_area(canvas)), pixels, canvas_failure(canvas));
+}
+
 void canvas_compose(RelumeCanvas *canvas, const Mark *mark)
 {
     const CanvasState *state = &canvas->state;
@@ -177,19 +204,21 @@ void canvas_compose(RelumeCanvas *canvas, const Mark *mark)
                   state->settings[RELUME_SHADOW_BLUR], RELUME_MAX_SHADOW_BLUR);
         return;
     }
-    if (canvas_clip_is_none(&state->clip) &&
-        (blend == RELUME_COPY ||
-         (blend == RELUME_SOURCE_OVER && mark->covers_canvas && is_opaque(state, mark->style)))) {
+    bool is_unclipped = canvas_clip_is_none(&state->clip);
+    if ((blend == RELUME_COPY && is_unclipped) ||
+        (blend == RELUME_SOURCE_OVER && is_opaque(state, mark->style) && hides_history(canvas, mark))) {
         canvas_erase(canvas);
+        casts_shadow &= blend != RELUME_COPY && !(mark->covers_canvas && is_unclipped);
         blend = RELUME_SOURCE_OVER;
-        casts_shadow = false;
     }
+    if (announce(canvas, mark, blend, casts_shadow))
+        return;
     double work = find_work(canvas, mark, casts_shadow);
     if (work > RISKY_WORK && history_set_apart(&canvas->history, canvas_failure(canvas)))
         return;
     canvas->history.work += work;
     Paint paint;
-    if (canvas_paint(canvas, mark->style, state->filter ? 1 : state->settings[RELUME_GLOBAL_ALPHA], &paint)) {
+    if (canvas_paint(canvas, mark->style, state->settings[RELUME_GLOBAL_ALPHA], &paint)) {
         if (casts_shadow)
             write_blended(canvas, mark, &paint, blend, true);
         write_blended(canvas, mark, &paint, blend, false);
@@ -199,10 +228,13 @@ void canvas_compose(RelumeCanvas *canvas, const Mark *mark)
 
 void canvas_cut_out(RelumeCanvas *canvas, const Mark *mark)
 {
-    if (mark->covers_canvas && canvas_clip_is_none(&canvas->state.clip)) {
+    if (hides_history(canvas, mark)) {
         canvas_erase(canvas);
         return;
     }
+    double pixels = count_pixels(canvas, mark, mark->bounds(mark));
+    if (history_expect(&canvas->history, (Area){0}, pixels, canvas_failure(canvas)))
+        return;
     CanvasClip clip = clip_for(canvas, mark, true);
     RelumeBuilder *builder = history_begin(&canvas->history, &clip);
     if (!canvas->is_opaque)

@@ -1,6 +1,9 @@
 /* Drawing an image. */
 #include "canvas/compose.h"
 
+/* How far beyond its source an image may be sampled. */
+#define SAMPLING_MARGIN 2
+
 typedef struct {
     Mark mark;
     RelumeImage *image;
@@ -8,14 +11,21 @@ typedef struct {
     Matrix matrix; /* from `place` to the canvas's pixels */
 } ImageMark;
 
+/* From the image's pixels to the canvas's, but for an offset. */
+static Matrix find_stretch(const ImageMark *mark)
+{
+    RelumeRect source = rect_of_area(mark->source), place = rect_of_area(mark->place);
+    return matrix_multiply(&mark->matrix,
+                           &(Matrix){place.width / source.width, 0, 0, place.height / source.height, 0, 0});
+}
+
 static void write_image(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
 {
     const ImageMark *own = (const ImageMark *)mark;
     RelumeBuilder *builder = canvas->history.builder;
     RelumeRect source = rect_of_area(own->source), place = rect_of_area(own->place);
     const Matrix *m = &own->matrix;
-    Matrix stretch = {place.width / source.width, 0, 0, place.height / source.height, 0, 0};
-    Matrix whole = matrix_multiply(m, &stretch);
+    Matrix whole = find_stretch(own);
     RelumeTextureId id = canvas_bind_image(canvas, own->image, &whole);
     if (!id)
         return;
@@ -39,10 +49,9 @@ static Area image_bounds(const Mark *mark)
 }
 
 /* What the source loses to the image's edges, the place loses in proportion. */
-static void trim_to_image(ImageMark *mark)
+static void trim_to_image(ImageMark *mark, Area whole)
 {
     Area asked = mark->source, *place = &mark->place;
-    Area whole = {0, 0, relume_image_width(mark->image), relume_image_height(mark->image)};
     if (area_contains(whole, asked))
         return;
     Area kept = mark->source = area_intersect(asked, whole);
@@ -51,21 +60,53 @@ static void trim_to_image(ImageMark *mark)
                     place->x0 + (kept.x1 - asked.x0) * x, place->y0 + (kept.y1 - asked.y0) * y};
 }
 
+/* All of the mark but its image, which has the area `whole`. False if there is nothing to draw. */
+static bool lay_out(RelumeCanvas *canvas, Area whole, RelumeRect place, const RelumeRect *source, ImageMark *mark)
+{
+    RelumeRect from = source ? *source : rect_of_area(whole);
+    if (!canvas_can_draw(canvas) || !rect_is_finite(place) || !rect_is_finite(from))
+        return false;
+    static const Style white = {NULL, PIXEL_WHITE};
+    *mark = (ImageMark){.mark = {write_image, image_bounds, &white, .has_own_colors = true},
+                        .source = area_of_rect(from),
+                        .place = area_of_rect(place),
+                        .matrix = canvas->state.transform};
+    trim_to_image(mark, whole);
+    return !area_is_empty(mark->source) && !area_is_empty(mark->place) && rect_is_finite(rect_of_area(mark->place));
+}
+
+static void draw(RelumeCanvas *canvas, ImageMark *mark, RelumeImage *image)
+{
+    mark->image = image;
+    mark->mark.covers_canvas = image->is_opaque && canvas_is_within(canvas, mark->place);
+    mark->mark.fills_bounds = image->is_opaque && keeps_upright(&mark->matrix);
+    canvas_compose(canvas, &mark->mark);
+}
+
 void relume_canvas_draw_image(RelumeCanvas *canvas, RelumeImage *image, RelumeRect place, const RelumeRect *source)
 {
-    RelumeRect from = source ? *source : (RelumeRect){0, 0, relume_image_width(image), relume_image_height(image)};
-    if (!canvas_require(canvas, image, "the image is NULL") || !canvas_can_draw(canvas) || !rect_is_finite(place) ||
-        !rect_is_finite(from))
+    ImageMark mark;
+    if (canvas_require(canvas, image, "the image is NULL") &&
+        lay_out(canvas, (Area){0, 0, relume_image_width(image), relume_image_height(image)}, place, source, &mark))
+        draw(canvas, &mark, image);
+}
+
+void relume_canvas_draw_canvas(RelumeCanvas *canvas, RelumeCanvas *other, RelumeRect place, const RelumeRect *source)
+{
+    ImageMark mark;
+    if (!canvas_require(canvas, other, "the other canvas is NULL") ||
+        !lay_out(canvas, canvas_area(other), place, source, &mark))
         return;
-    static const Style white = {NULL, PIXEL_WHITE};
-    ImageMark mark = {{write_image, image_bounds, &white, true, false},
-                      image,
-                      area_of_rect(from),
-                      area_of_rect(place),
-                      canvas->state.transform};
-    trim_to_image(&mark);
-    if (area_is_empty(mark.source) || area_is_empty(mark.place) || !rect_is_finite(rect_of_area(mark.place)))
+    /* The mipmaps of a part would differ from those of the whole. */
+    Matrix stretch = find_stretch(&mark);
+    Area needed = canvas_area(other);
+    if (!canvas_wants_mipmaps(canvas, &stretch))
+        needed = area_intersect(area_round_out(area_grow(mark.source, SAMPLING_MARGIN)), needed);
+    PixelRect part = pixel_rect((int)needed.x0, (int)needed.y0, (int)needed.x1, (int)needed.y1);
+    RelumeImage *image = history_copy(&other->history, &part, canvas_failure(canvas));
+    if (!image)
         return;
-    mark.mark.covers_canvas = image->is_opaque && canvas_is_within(canvas, mark.place);
-    canvas_compose(canvas, &mark.mark);
+    mark.source = matrix_apply_area(&(Matrix){1, 0, 0, 1, -part.x0, -part.y0}, mark.source);
+    draw(canvas, &mark, image);
+    relume_image_release(image);
 }

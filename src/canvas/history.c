@@ -2,12 +2,27 @@
 #include "canvas/history.h"
 
 #include "base/error.h"
+#include "canvas/areas.h"
+#include "geometry/vector.h"
 
 #include <string.h>
 
 /* Past either of these it is flattened. Layers and dashes take the memory of whoever draws the picture. */
 #define MAX_BYTES ((size_t)32 << 20)
 #define MAX_WORK 64e6
+
+/*
+ * Each frame of an animation that never clears costs as much as all those before it. So a history that has given this
+ * many pictures, and has painted its area this many times, is flattened before a draw that has a large share of that
+ * area. If none comes, a small one will do after some times as much.
+ */
+#define MANY_FRAMES 4
+#define MAX_COATS 24
+#define MAX_COATS_OF_SMALL_DRAWS 96
+#define LARGE_SHARE 0.25
+
+/* However small an image is, it costs about as much as this many pixels. */
+#define LEAST_COPY 1024
 
 /* Looking through the images takes time, so it waits for this much growth. */
 #define COUNT_STEP ((size_t)1 << 20)
@@ -34,6 +49,7 @@ static void forget_results(History *history)
     relume_image_release(history->snapshot);
     history->picture = NULL;
     history->snapshot = NULL;
+    history->copied = 0;
 }
 
 static void forget_bundles(History *history)
@@ -58,7 +74,9 @@ void history_clear(History *history)
     }
     map_finish(&history->image_ids);
     history->bytes = history->image_bytes = history->counted_at = 0;
-    history->work = 0;
+    history->work = history->painted = 0;
+    history->frames = 0;
+    history->ink = (Area){0};
     history->has_valid_raster = false;
 }
 
@@ -84,7 +102,7 @@ void history_finish(History *history)
 
 RelumeBuilder *history_begin(History *history, const CanvasClip *clip)
 {
-    if (history->picture || history->snapshot)
+    if (history->picture || history->snapshot || history->copied)
         forget_results(history);
     canvas_clip_switch(&history->open, clip, history->builder);
     return history->builder;
@@ -152,6 +170,8 @@ RelumePicture *history_picture(History *history, RelumeError *error)
 {
     if (history->picture || history_seal(history, error))
         return history->picture;
+    history->frames++;
+    history->has_drawn = history->has_drawn_large = false;
     make_bundles(history);
     if (history->chunks.count == 1 && history->space == RELUME_SRGB)
         return history->picture = relume_picture_retain(history->chunks.items[0]);
@@ -208,6 +228,21 @@ RelumeImage *history_snapshot(History *history, RelumeError *error)
     return history->snapshot;
 }
 
+/* Once the parts of one state add up to half of it, one copy of the whole serves all the rest. */
+RelumeImage *history_copy(History *history, PixelRect *part, RelumeError *error)
+{
+    history->copied += (size_t)MAX(pixel_rect_area(*part), LEAST_COPY);
+    if (history->snapshot || history->copied * sizeof(Pixel) > pixel_bytes(history) / 2) {
+        *part = pixel_rect(0, 0, history->width, history->height);
+        return relume_image_retain(history_snapshot(history, error));
+    }
+    const Bitmap *raster = history_raster(history, error);
+    if (!raster)
+        return NULL;
+    Bitmap view = {bitmap_at(raster, part->x0, part->y0), part->x1 - part->x0, part->y1 - part->y0, raster->stride};
+    return canvas_image_copy(&view, history->space, error);
+}
+
 /* The new chunk is made before the old ones go, so that a failure loses nothing. */
 static RelumeStatus flatten(History *history, RelumeError *error)
 {
@@ -220,11 +255,41 @@ static RelumeStatus flatten(History *history, RelumeError *error)
     }
     if (!chunk)
         return FAIL(error, failure.code, "%s", failure.message);
+    Area ink = history->ink;
     history_clear(history);
+    history->ink = ink;
     history->chunks.items[history->chunks.count++] = chunk;
     history->has_valid_raster = true;
     history->drawn = 1;
     return RELUME_OK;
+}
+
+bool history_is_hidden_by(const History *history, Area cover)
+{
+    Area whole = {0, 0, history->width, history->height};
+    if (area_contains(cover, whole))
+        return true;
+    /* Clearing costs a canvas that is read a pass over all its pixels, so that waits until as many were painted. */
+    if (area_is_empty(history->ink) || (history->has_valid_raster && history->painted < area_size(whole)))
+        return false;
+    /* A cover's soft edge lets some of a pixel stay. */
+    return area_contains(cover, area_round_out(history->ink));
+}
+
+RelumeStatus history_expect(History *history, Area ink, double pixels, RelumeError *error)
+{
+    /* Only the first such draw of a frame will do, so that the frame itself stays vector. */
+    double coat = (double)history->width * history->height;
+    bool is_large = pixels >= LARGE_SHARE * coat;
+    bool is_due = (is_large && !history->has_drawn_large && history->painted > MAX_COATS * coat) ||
+                  (!history->has_drawn && history->painted > MAX_COATS_OF_SMALL_DRAWS * coat);
+    RelumeStatus status = is_due && history->frames >= MANY_FRAMES ? flatten(history, error) : RELUME_OK;
+    history->has_drawn = true;
+    history->has_drawn_large |= is_large;
+    history->painted += pixels;
+    if (!area_is_empty(ink))
+        history->ink = area_is_empty(history->ink) ? ink : area_join(history->ink, ink);
+    return status;
 }
 
 /* Flattening would make one image of the canvas's size, so that much is no reason to do it. */

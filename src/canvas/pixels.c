@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-/* The caller's bytes may not be aligned as Pixels are, so they are converted elsewhere, this many at a time. */
-#define RUN 64
-
 static RelumeStatus check_pixels(const RelumePixels *pixels, RelumeColorSpace space, RelumeError *error)
 {
     if (!pixels || !pixels->data || pixels->width < 1 || pixels->height < 1)
@@ -51,8 +48,12 @@ static void replace(RelumeCanvas *canvas, RelumeImage *image, PixelRect place)
     CanvasClip clip = {.rect = {place.x0, place.y0, place.x1, place.y1}};
     if (area_contains(clip.rect, canvas_area(canvas)))
         history_clear(history);
+    else if (history_is_hidden_by(history, clip.rect))
+        canvas_erase(canvas);
     else
         clip.has_rect = !image->is_opaque;
+    if (history_expect(history, clip.rect, area_size(clip.rect), canvas_failure(canvas)))
+        return;
     RelumeBuilder *builder = history_begin(history, &clip);
     if (clip.has_rect)
         relume_builder_push_blend(builder, RELUME_COPY);
@@ -80,39 +81,10 @@ void relume_canvas_put_pixels(RelumeCanvas *canvas, const RelumePixels *pixels, 
     relume_image_release(image);
 }
 
-/* Zero if its alpha is 0 or 255. */
-static Pixel translucency(Pixel pixel)
-{
-    return (pixel + 0x01000000) & 0xfe000000;
-}
-
-/* Most runs have only opaque and transparent pixels, which need no division. False if this one has others. */
-static bool export_plain_run(const Pixel *restrict from, uint8_t *restrict into, int count)
-{
-    Pixel partial = 0;
-    for (int i = 0; i < count; i++) {
-        Pixel pixel = from[i], swapped = (pixel & 0xff00ff00) | (pixel & 0xff) << 16 | (pixel >> 16 & 0xff);
-        partial |= translucency(pixel);
-        memcpy(into + (size_t)i * sizeof swapped, &swapped, sizeof swapped);
-    }
-    return !partial;
-}
-
 static void export_part(const Bitmap *from, const RelumePixels *into, int64_t x, int64_t y)
 {
-    Pixel run[RUN];
-    for (int row = 0; row < from->height; row++) {
-        for (int left = 0; left < from->width; left += RUN) {
-            int count = MIN(RUN, from->width - left);
-            const Pixel *pixels = bitmap_at(from, left, row);
-            uint8_t *bytes = bytes_at(into, x + left, y + row);
-            if (!translucency(*pixels) && export_plain_run(pixels, bytes, count))
-                continue;
-            memcpy(run, pixels, (size_t)count * sizeof(Pixel));
-            bitmap_export(&(Bitmap){run, count, 1, count});
-            memcpy(bytes, run, (size_t)count * sizeof(Pixel));
-        }
-    }
+    for (int row = 0; row < from->height; row++)
+        pixels_export(bytes_at(into, x, y + row), bitmap_at(from, 0, row), (size_t)from->width);
 }
 
 static RelumeStatus read_part(History *history, PixelRect place, RelumeColorSpace space, const RelumePixels *into,

@@ -45,38 +45,19 @@ static Area rect_bounds(const Mark *mark)
     return ((const RectMark *)mark)->area;
 }
 
-/* At least as many as the dashes' periods along the path. */
-static double count_periods(PathView path, const Stroke *stroke, double period)
+static RectMark make_rect(const Style *style, Area area, bool covers_canvas)
 {
-    Matrix m;
-    if (!matrix_invert(&stroke->pen, &m))
-        return 0;
-    double length = 0;
-    for (const Point *p = path.points + 1; p < path.points + path.point_count; p++)
-        length += fabs(p->x - p[-1].x) + fabs(p->y - p[-1].y);
-    /* Closing a subpath at most doubles it. */
-    return 2 * length * (fabs(m.a) + fabs(m.b) + fabs(m.c) + fabs(m.d)) / period;
-}
-
-/* A high estimate. A curve, a round cap and a round join each take points by the square root of their size. */
-static double count_outline(const RelumeCanvas *canvas, const ShapeMark *shape)
-{
-    double width = shape->stroke ? shape->stroke->width * matrix_stretch(&shape->stroke->pen) : 0;
-    double view = canvas->history.width + canvas->history.height + 6.0 * MAX_BLUR;
-    size_t curves = 0;
-    for (size_t i = 0; i < shape->path.verb_count; i++)
-        curves += shape->path.verbs[i] == VERB_QUADRATIC || shape->path.verbs[i] == VERB_CUBIC;
-    return (double)curves * 8 * sqrt(view + width) +
-           ((double)shape->path.verb_count + shape->dashes) * (4 + 8 * sqrt(width));
+    return (RectMark){{write_rect, rect_bounds, style, .covers_canvas = covers_canvas, .fills_bounds = true}, area};
 }
 
 /* Finding out only when the pixels are read would cost all that was drawn along with it. */
 static bool can_be_rasterised(RelumeCanvas *canvas, ShapeMark *shape)
 {
-    const Dashes *dashes = shape->stroke ? canvas->state.dashes : NULL;
-    if (dashes && dashes->period > 0)
-        shape->dashes = count_periods(shape->path, shape->stroke, dashes->period) * (double)dashes->count;
-    if (shape->dashes < FEW_DASHES && count_outline(canvas, shape) < FEW_POINTS)
+    double view = canvas->history.width + canvas->history.height + 12.0 * MAX_BLUR;
+    ShapeEstimate estimate = polygons_estimate(shape->path, shape->stroke, view);
+    shape->dashes = estimate.dashes;
+    shape->mark.most_pixels = estimate.pixels;
+    if (estimate.dashes < FEW_DASHES && estimate.points < FEW_POINTS)
         return true;
     if (history_set_apart(&canvas->history, canvas_failure(canvas)))
         return false;
@@ -106,7 +87,7 @@ bool canvas_make_shape(RelumeCanvas *canvas, const RelumePath *path, RelumeFillR
         return false;
     }
     const Style *style = &canvas->state.styles[stroke ? RELUME_STROKE : RELUME_FILL];
-    *shape = (ShapeMark){{write_shape, shape_bounds, style, false, false}, path_view(path), rule, stroke, 0};
+    *shape = (ShapeMark){{write_shape, shape_bounds, .style = style}, path_view(path), rule, stroke, 0};
     return can_be_rasterised(canvas, shape);
 }
 
@@ -152,12 +133,13 @@ void relume_canvas_fill(RelumeCanvas *canvas, const RelumePath *path, RelumeFill
     Area area;
     bool is_rect = path_is_rect(shape.path, &area);
     shape.mark.covers_canvas = is_rect && area_contains(area, canvas_area(canvas));
-    if (is_rect && !shape.mark.style->brush)
-        canvas_compose(
-            canvas,
-            &(RectMark){{write_rect, rect_bounds, shape.mark.style, false, shape.mark.covers_canvas}, area}.mark);
-    else
+    shape.mark.fills_bounds = is_rect && area_contains(area, path_bounds(shape.path));
+    if (is_rect && !shape.mark.style->brush) {
+        RectMark rect = make_rect(shape.mark.style, area, shape.mark.covers_canvas);
+        canvas_compose(canvas, &rect.mark);
+    } else {
         canvas_compose(canvas, &shape.mark);
+    }
 }
 
 void relume_canvas_stroke(RelumeCanvas *canvas, const RelumePath *path)
@@ -181,11 +163,13 @@ static void draw_rect(RelumeCanvas *canvas, RelumeRect rect, const Style *style,
     Area area = area_of_rect(rect);
     bool covers = canvas_is_within(canvas, area);
     ShapeMark shape;
-    if (!style->brush && ((m->b == 0 && m->c == 0) || (m->a == 0 && m->d == 0))) {
-        draw(canvas, &(RectMark){{write_rect, rect_bounds, style, false, covers}, matrix_apply_area(m, area)}.mark);
+    if (!style->brush && keeps_upright(m)) {
+        RectMark upright = make_rect(style, matrix_apply_area(m, area), covers);
+        draw(canvas, &upright.mark);
     } else if (canvas_make_shape(canvas, place_rect(canvas, rect), RELUME_NONZERO, NULL, &shape) &&
                shape.path.verb_count) {
         shape.mark.covers_canvas = covers;
+        shape.mark.fills_bounds = path_is_rect(shape.path, &area) && area_contains(area, path_bounds(shape.path));
         draw(canvas, &shape.mark);
     }
 }

@@ -164,9 +164,8 @@ void relume_canvas_set_dashes(RelumeCanvas *canvas, const double *lengths, size_
             return;
         }
         dashes->count = even;
-        dashes->period = 0;
         for (size_t i = 0; i < even; i++)
-            dashes->period += dashes->lengths[i] = lengths[i % count];
+            dashes->lengths[i] = lengths[i % count];
     }
     shared_release(canvas->state.dashes);
     canvas->state.dashes = dashes;

@@ -137,12 +137,16 @@ void relume_canvas_set_pattern(RelumeCanvas *canvas, RelumeUse use, RelumeImage 
     set_style(canvas, use, (Style){brush, PIXEL_WHITE});
 }
 
-RelumeTextureId canvas_bind_image(RelumeCanvas *canvas, RelumeImage *image, const Matrix *m)
+bool canvas_wants_mipmaps(const RelumeCanvas *canvas, const Matrix *m)
 {
     const double *settings = canvas->state.settings;
-    bool has_mipmaps = settings[RELUME_SMOOTHING] != 0 && settings[RELUME_SMOOTHING_QUALITY] > RELUME_QUALITY_LOW &&
-                       MIN(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d) < 0.99;
-    const RelumeImage *variant = canvas_image_variant(image, canvas->history.space, has_mipmaps);
+    return settings[RELUME_SMOOTHING] != 0 && settings[RELUME_SMOOTHING_QUALITY] > RELUME_QUALITY_LOW &&
+           MIN(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d) < 0.99;
+}
+
+RelumeTextureId canvas_bind_image(RelumeCanvas *canvas, RelumeImage *image, const Matrix *m)
+{
+    const RelumeImage *variant = canvas_image_variant(image, canvas->history.space, canvas_wants_mipmaps(canvas, m));
     if (variant)
         return history_bind(&canvas->history, image, variant);
     (void)FAIL_MEMORY(canvas_failure(canvas));

@@ -199,11 +199,12 @@ void relume_canvas_draw_text(RelumeCanvas *canvas, RelumeUse use, const char *te
     double em_across = line->width * em > max_width ? max_width / line->width : em;
     Matrix placement = {em_across, 0, 0, em, at.x - anchor.x * em_across, at.y - anchor.y * em};
     Stroke stroke = canvas_stroke(canvas);
-    TextMark mark = {.mark = {write_text, text_bounds, &canvas->state.styles[use], line->color_glyphs.count > 0, false},
-                     .line = line,
-                     .matrix = matrix_multiply(&canvas->state.transform, &placement),
-                     .glyphs = line->glyphs.items,
-                     .stroke = use == RELUME_STROKE ? &stroke : NULL};
+    TextMark mark = {
+        .mark = {write_text, text_bounds, &canvas->state.styles[use], .has_own_colors = line->color_glyphs.count > 0},
+        .line = line,
+        .matrix = matrix_multiply(&canvas->state.transform, &placement),
+        .glyphs = line->glyphs.items,
+        .stroke = use == RELUME_STROKE ? &stroke : NULL};
     if (!matrix_is_finite(&mark.matrix) || em == 0 || (!line->glyphs.count && !line->color_glyphs.count))
         return;
     if (line->color_glyphs.count > FEW_COLOR_GLYPHS && history_seal(&canvas->history, canvas_failure(canvas)))

@@ -89,13 +89,19 @@ void bitmap_fill(const Bitmap *bitmap, Pixel color)
             *at = color;
 }
 
+static Pixel swap_red_and_blue(Pixel pixel)
+{
+    Pixel ends = pixel & 0x00ff00ff;
+    return (pixel & 0xff00ff00) | ends << 16 | ends >> 16;
+}
+
 /* Swaps red and blue, and tells whether the run is opaque. */
 static bool swap_run(Pixel *run, size_t count)
 {
     Pixel all = PIXEL_WHITE;
     for (size_t i = 0; i < count; i++) {
         all &= run[i];
-        run[i] = (run[i] & 0xff00ff00) | (run[i] & 0xff) << 16 | (run[i] >> 16 & 0xff);
+        run[i] = swap_red_and_blue(run[i]);
     }
     return all >> 24 == 0xff;
 }
@@ -125,7 +131,7 @@ void bitmap_import(Bitmap *bitmap, bool premultiplied)
     }
 }
 
-static Pixel unpremultiply(Pixel pixel)
+ALWAYS_INLINE Pixel unpremultiply(Pixel pixel)
 {
     /* The half is a hair over, so that exact ties round up whatever the division's own rounding. */
     float alpha = (float)(int32_t)(pixel >> 24), factor = 255.0F / (alpha + (float)(alpha == 0));
@@ -137,16 +143,48 @@ static Pixel unpremultiply(Pixel pixel)
     return result;
 }
 
-RelumePixels bitmap_export(Bitmap *bitmap)
+/* Most runs have only opaque and transparent pixels, which need no division. */
+ALWAYS_INLINE void export_run(uint8_t *into, const Pixel *from, size_t count)
 {
-    for (size_t start = 0, area = bitmap_area(bitmap); start < area; start += RUN) {
-        Pixel *run = bitmap->pixels + start;
-        size_t count = MIN(RUN, area - start);
-        if (swap_run(run, count))
-            continue;
+    Pixel run[RUN], translucency = 0;
+    for (size_t i = 0; i < count; i++) {
+        translucency |= from[i] + 0x01000000;
+        run[i] = swap_red_and_blue(from[i]);
+    }
+    if (translucency & 0xfe000000)
         for (size_t i = 0; i < count; i++)
             run[i] = unpremultiply(run[i]);
+    memcpy(into, run, count * sizeof(Pixel));
+}
+
+ALWAYS_INLINE void export_runs(uint8_t *into, const Pixel *from, size_t count)
+{
+    for (; count >= RUN; count -= RUN, from += RUN, into += RUN * sizeof(Pixel))
+        export_run(into, from, RUN);
+    export_run(into, from, count);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void export_runs_avx2(uint8_t *into, const Pixel *from, size_t count)
+{
+    export_runs(into, from, count);
+}
+#endif
+
+void pixels_export(uint8_t *into, const Pixel *from, size_t count)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        export_runs_avx2(into, from, count);
+        return;
     }
+#endif
+    export_runs(into, from, count);
+}
+
+RelumePixels bitmap_export(Bitmap *bitmap)
+{
+    pixels_export((uint8_t *)bitmap->pixels, bitmap->pixels, bitmap_area(bitmap));
     RelumePixels pixels = {(uint8_t *)bitmap->pixels, bitmap->width, bitmap->height};
     bitmap->pixels = NULL;
     return pixels;

@@ -57,6 +57,9 @@ void bitmap_import(Bitmap *bitmap, bool premultiplied);
 /* The reverse, in place. The result takes over the memory, and the bitmap is left empty. */
 RelumePixels bitmap_export(Bitmap *bitmap);
 
+/* Writes Pixels as RGBA bytes with straight alpha, which need no alignment and may be in the same place. */
+void pixels_export(uint8_t *into, const Pixel *from, size_t count);
+
 /* Recomputes the part of the next mip level that depends on `changed`, and returns that part. */
 PixelRect bitmap_halve(const Bitmap *half, const Bitmap *full, PixelRect changed);
 
