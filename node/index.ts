@@ -1,33 +1,3 @@
-// Relume's JavaScript API.
-export { AsyncObject } from './async-object.js';
-export { Canvas, createCanvas, type MimeType, type Quality } from './canvas/canvas.js';
-export { CanvasRenderingContext2D, type ContextSettings, type FillRule, type ImageSource } from './canvas/context.js';
-export { DOMMatrix, DOMMatrixReadOnly, type DOMMatrixInit } from './canvas/dom-matrix.js';
-export { DOMPoint, DOMPointReadOnly, type DOMPointInit } from './canvas/dom-point.js';
-export { GlobalFonts, registerFont, type FontDescriptors } from './canvas/fonts.js';
-export type { ColorSpace } from './canvas/idl.js';
-export { createImageData, ImageData, type ImageDataSettings } from './canvas/image-data.js';
-export { Image, loadImage, type ImageFile } from './canvas/image.js';
-export { Path2D } from './canvas/path2d.js';
-export { CanvasGradient, CanvasPattern } from './canvas/styles.js';
-export { TextMetrics } from './canvas/text-metrics.js';
-export type { Pixels } from './check.js';
-export type { BlendMode } from './blends.js';
-export { CriticalPicture } from './critical.js';
-export { Blender, Display, Surface } from './display.js';
-export type { Backend, BlenderSignals, Context, DisplaySignals, Size, SurfaceSignals } from './display.js';
-export { encodeImage, type ImageFormat } from './encode.js';
-export type { ErrorCode, RelumeError } from './errors.js';
-export { RenderHost, type ConnectOptions, type Resource, type ResourceReport } from './host.js';
-export { CkPicture } from './picture.js';
-export { Scene, SceneBuilder, type Rect, type Sprites } from './scene.js';
-export type { DisplayStats, SurfaceStats } from './stats.js';
-export { TextureManager } from './textures.js';
-export type {
-  RestoreFunction,
-  TextureId,
-  TextureInfo,
-  TextureOptions,
-  TextureSignals,
-  TextureSource,
-} from './textures.js';
+// Relume's JavaScript API. The default export is for programs that import a canvas package as a whole.
+export * from './exports.js';
+export * as default from './exports.js';

@@ -196,3 +196,13 @@ test('a list of dashes is copied, doubled if it is odd, and ignored if one is ne
   ctx.setLineDash([1, -1]);
   assert.deepEqual(ctx.getLineDash(), [1, 2, 3, 1, 2, 3]);
 });
+
+test('the default export has all the named ones', () => {
+  assert.deepEqual({ ...GL.default, default: GL.default }, { ...GL });
+});
+
+test('a DOMRect has its edges in order, whatever the signs of its sides', () => {
+  const rect = Object.assign(GL.DOMRect.fromRect({ x: 5, width: -2, height: 4 }), { y: '1' });
+  assert.deepEqual(rect.toJSON(), { x: 5, y: 1, width: -2, height: 4, top: 1, right: 5, bottom: 5, left: 3 });
+  assert.throws(() => (new GL.DOMRectReadOnly().x = 1), TypeError);
+});

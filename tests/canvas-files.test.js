@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -179,4 +180,23 @@ test("the manual's program writes its picture", async (t) => {
     output: '',
   });
   assert.deepEqual(pixelAt(await decodeElsewhere(readFileSync(path)), 280, 60), [0, 128, 128, 255]);
+});
+
+test('loadImage reads a stream, and rejects with its failure', async () => {
+  assertPixels(
+    pixelsOf(drawn(await GL.loadImage(Readable.from([PNG.subarray(0, 9), PNG.subarray(9)])))),
+    pixelsOf(drawn(await GL.loadImage(PNG))),
+  );
+  const broken = new Readable({ read: () => broken.destroy(new Error('cut off')) });
+  await assert.rejects(GL.loadImage(broken), /cut off/);
+});
+
+test('toDataURL with a callback takes its quality from an object too', async () => {
+  const canvas = canvasOf(PIXELS);
+  const url = await promisify(canvas.toDataURL).call(canvas, 'image/jpeg', { quality: 0.1 });
+  assert.equal(url, canvas.toDataURL('image/jpeg', 0.1));
+});
+
+test('a PDF or SVG canvas is refused', () => {
+  for (const kind of ['pdf', 'svg']) assert.throws(() => GL.createCanvas(9, 9, kind), { code: 'ERR_UNSUPPORTED' });
 });

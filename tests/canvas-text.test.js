@@ -118,6 +118,8 @@ test('a registered font serves the canvases that already name it', () => {
   assert.throws(() => GL.registerFont('absent.ttf', { family: 'A' }), { code: 'ERR_IO' });
   assert.throws(() => GL.registerFont(Buffer.from('no font'), { family: 'A' }), { code: 'ERR_BAD_DATA' });
   assert.equal(GL.GlobalFonts.registerFromPath('absent.ttf'), false);
+  const installed = execFileSync('fc-match', ['-f', '%{family[0]}', 'serif'], { encoding: 'utf8' });
+  assert.deepEqual(['ByBytes', installed, 'Absent', ''].map(GL.GlobalFonts.has), [true, true, false, false]);
 });
 
 test('a stored picture with text replays in a process that has no fonts', async (t) => {

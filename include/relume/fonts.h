@@ -7,6 +7,8 @@
 
 #include <relume/error.h>
 
+#include <stdbool.h>
+
 /* The largest font file, in bytes. */
 #define RELUME_MAX_FONT_SIZE ((size_t)1 << 28)
 
@@ -26,5 +28,8 @@ RELUME_API RelumeStatus relume_register_font(const char *path, const RelumeFontF
 /* The same for a file's bytes, which it copies. */
 RELUME_API RelumeStatus relume_register_font_data(const void *bytes, size_t size, const RelumeFontFace *face,
                                                   RelumeError *error);
+
+/* Whether a font is registered or installed under this name. One that would only stand in for it does not count. */
+RELUME_API bool relume_has_font_family(const char *family);
 
 #endif

@@ -90,6 +90,16 @@ static napi_value register_font(napi_env env, napi_callback_info info)
     return status ? throw_error(env, &error) : NULL;
 }
 
+static napi_value has_font_family(napi_env env, napi_callback_info info)
+{
+    char *family = get_string(env, get_arguments(env, info).values[0]);
+    if (!family)
+        return throw_error(env, &out_of_memory);
+    bool is_known = relume_has_font_family(family);
+    free(family);
+    return make_boolean(env, is_known);
+}
+
 static bool read_color(napi_env env, napi_callback_info info, RelumeCanvasColor *color)
 {
     Arguments arguments = get_arguments(env, info);
@@ -148,6 +158,7 @@ void export_canvas_resources(napi_env env, napi_value exports)
     export_function(env, exports, "createImage", create_image);
     export_function(env, exports, "loadImage", load_image);
     export_function(env, exports, "registerFont", register_font);
+    export_function(env, exports, "hasFontFamily", has_font_family);
     export_function(env, exports, "colorValue", color_value);
     export_function(env, exports, "colorText", color_text);
     export_function(env, exports, "parsePath", parse_path);

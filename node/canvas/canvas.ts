@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import * as check from '../check.js';
 import type { Pixels } from '../check.js';
 import { encodeOwnPixels, FORMATS, toEncoding, type ImageFormat } from '../encode.js';
-import { callApplication, type RelumeError } from '../errors.js';
+import { callApplication, relumeError, type RelumeError } from '../errors.js';
 import { INTERNAL } from '../internal.js';
 import { CkPicture } from '../picture.js';
 import { CanvasRenderingContext2D, type ContextSettings } from './context.js';
@@ -104,7 +104,11 @@ export class Canvas {
   #context: CanvasRenderingContext2D | undefined;
   #source: Source | undefined;
 
-  constructor(width = DEFAULT_WIDTH, height = DEFAULT_HEIGHT) {
+  /** With a third argument, other packages make a PDF or SVG canvas. */
+  constructor(width = DEFAULT_WIDTH, height = DEFAULT_HEIGHT, kind?: 'image') {
+    if (/^(?:pdf|svg)$/i.test(String(kind))) {
+      throw relumeError('ERR_UNSUPPORTED', 'a canvas gives pixels and pictures, and cannot make PDF or SVG');
+    }
     this.#recorder = new Recorder(toFirstSide(width, 'the width'), toFirstSide(height, 'the height'));
   }
 
@@ -190,11 +194,13 @@ export class Canvas {
 
   /** This and the three below take the web's quality, from 0 to 1. */
   toDataURL(type?: string, quality?: number): string;
-  toDataURL(...values: [...options: (string | number)[], callback: Callback<string>]): void;
+  toDataURL(...values: [...options: (string | Quality)[], callback: Callback<string>]): void;
   toDataURL(...values: unknown[]): string | undefined {
     const callback = typeof values.at(-1) === 'function' && (values.pop() as Callback<string>);
-    const [type, quality] = values as [string?, number?];
-    if (callback) return void callBack(callback, this.toDataURLAsync(type, quality));
+    const [type, quality] = values as [string?, Quality?];
+    if (callback) {
+      return void callBack(callback, this.toDataURLAsync(type, isObject(quality) ? quality.quality : quality));
+    }
     const format = webFormat(type);
     return this.#recorder.isEmpty ? 'data:,' : toDataUrl(format, this.encodeSync(format, webQuality(quality)));
   }
@@ -229,6 +235,6 @@ export class Canvas {
 defineInterface(Canvas, 'HTMLCanvasElement');
 showInConsole(Canvas, ['width', 'height']);
 
-export function createCanvas(width?: number, height?: number): Canvas {
-  return new Canvas(width, height);
+export function createCanvas(width?: number, height?: number, kind?: 'image'): Canvas {
+  return new Canvas(width, height, kind);
 }

@@ -37,6 +37,11 @@ export const GlobalFonts = {
   register: tryToRegister,
   registerFromPath: tryToRegister,
 
+  /** Whether a font is registered or installed under the family's name. */
+  has(family: string): boolean {
+    return native.hasFontFamily(check.text(family, 'the family'));
+  },
+
   /** Gives how many of the files in the folder, and in those below it, were fonts. */
   loadFontsFromDir(folder: string): number {
     const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });

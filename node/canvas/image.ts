@@ -1,10 +1,11 @@
 // Image and loadImage.
 import { resolveObjectURL } from 'node:buffer';
+import { buffer } from 'node:stream/consumers';
 import { types } from 'node:util';
 import * as check from '../check.js';
 import { callApplication, relumeError, type RelumeError } from '../errors.js';
 import { inTurn } from '../work.js';
-import { defineInterface, showInConsole } from './idl.js';
+import { defineInterface, isObject, showInConsole } from './idl.js';
 import { native, type OwnedImage } from './native.js';
 import { AS_SOURCE, type Source } from './sources.js';
 
@@ -215,8 +216,13 @@ export class Image {
 defineInterface(Image, 'HTMLImageElement');
 showInConsole(Image, ['width', 'height', 'complete']);
 
-/** Decodes on another thread. Bytes are the caller's again as soon as this returns. */
-export async function loadImage(file: ImageFile | Image): Promise<Image> {
+function isStream(file: unknown): file is AsyncIterable<Uint8Array> {
+  return isObject(file) && Symbol.asyncIterator in file;
+}
+
+/** Decodes on another thread. Bytes are the caller's again as soon as this returns. A stream is read to its end. */
+export async function loadImage(file: ImageFile | Image | AsyncIterable<Uint8Array>): Promise<Image> {
+  if (isStream(file)) return loadImage(await buffer(file));
   const image = file instanceof Image ? file : new Image();
   if (file === '') throw check.invalid('the file', 'a path, a URL or bytes', file);
   if (!(file instanceof Image)) startLoading(image, file);

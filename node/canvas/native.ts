@@ -49,6 +49,7 @@ interface CanvasCalls {
   /** Nothing else may use the bytes afterwards. */
   loadImage(file: string | Uint8Array): Promise<OwnedImage>;
   registerFont(file: string | Uint8Array, family?: string, weight?: string, style?: string): void;
+  hasFontFamily(family: string): boolean;
   /** 0xRRGGBBAA, or -1 if it is not a colour. */
   colorValue(css: string, space: number): number;
   /** As a valid colour reads back. */

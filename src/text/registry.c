@@ -6,6 +6,7 @@
 #include "base/macros.h"
 #include "css/scanner.h"
 #include "text/store.h"
+#include "text/system.h"
 
 #include <relume/fonts.h>
 
@@ -248,4 +249,14 @@ RelumeStatus relume_register_font_data(const void *bytes, size_t size, const Rel
     if (size)
         memcpy(copy.data, bytes, size);
     return add_bytes(copy, &overrides, error);
+}
+
+bool relume_has_font_family(const char *family)
+{
+    if (!family)
+        return false;
+    store_lock();
+    bool is_known = registry_family(family) || system_has_family(family);
+    store_unlock();
+    return is_known;
 }

@@ -131,6 +131,11 @@ static bool start(void)
     return machine.count;
 }
 
+bool system_has_family(const char *name)
+{
+    return start() && store_find(&machine.families, family_key(name));
+}
+
 static bool suits(const Installed *font, const uint32_t *characters, size_t count)
 {
     for (size_t i = 0; i < count; i++)

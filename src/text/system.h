@@ -10,5 +10,7 @@ Typeface *system_match(const FontFamily *family, const Traits *traits);
 Typeface *system_fall_back(const uint32_t *characters, size_t count, bool is_color, hb_language_t language,
                            const Traits *traits);
 
+bool system_has_family(const char *name);
+
 /* Ends all its typefaces. It starts again if it is used again. */
 void system_finish(void);
