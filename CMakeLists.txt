@@ -25,7 +25,8 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET wayland-client libpng libjpeg libwebp libwebpdemux libexif
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET wayland-client>=1.21 wayland-cursor xkbcommon libdecor-0
+                  libpng libjpeg libwebp libwebpdemux libexif
                   libzstd zlib libxxhash freetype2 harfbuzz fribidi fontconfig)
 pkg_check_modules(VULKAN REQUIRED vulkan) # for its headers; the loader is opened at run time
 include(cmake/generated.cmake)
@@ -82,7 +83,7 @@ if(RELUME_BENCH)
   target_link_libraries(bench_addon PRIVATE PkgConfig::PIXMAN)
 endif()
 
-foreach(name badge slideshow)
+foreach(name badge signage slideshow)
   add_executable(${name} examples/${name}.c)
   target_link_libraries(${name} PRIVATE relume m)
 endforeach()

@@ -2,15 +2,18 @@
 set(generated ${CMAKE_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
-pkg_check_modules(PROTOCOLS REQUIRED wayland-protocols)
+pkg_check_modules(PROTOCOLS REQUIRED wayland-protocols>=1.31)
 pkg_get_variable(protocol_folder wayland-protocols pkgdatadir)
 find_program(WAYLAND_SCANNER wayland-scanner REQUIRED)
 foreach(protocol stable/xdg-shell/xdg-shell stable/viewporter/viewporter
+                 staging/fractional-scale/fractional-scale-v1
+                 unstable/idle-inhibit/idle-inhibit-unstable-v1 unstable/xdg-output/xdg-output-unstable-v1
                  unstable/xdg-decoration/xdg-decoration-unstable-v1)
   get_filename_component(name ${protocol} NAME)
   set(xml ${protocol_folder}/${protocol}.xml)
   add_custom_command(
-    OUTPUT ${generated}/${name}.h ${generated}/${name}.c
+    OUTPUT ${generated}/${name}.h ${generated}/${name}-server.h ${generated}/${name}.c
+    COMMAND ${WAYLAND_SCANNER} server-header ${xml} ${generated}/${name}-server.h # for the tests
     COMMAND ${WAYLAND_SCANNER} client-header ${xml} ${generated}/${name}.h
     COMMAND ${WAYLAND_SCANNER} private-code ${xml} ${generated}/${name}.c
     DEPENDS ${xml}

@@ -2,7 +2,7 @@
 #ifndef RELUME_DISPLAY_H
 #define RELUME_DISPLAY_H
 
-#include <relume/host.h>
+#include <relume/window.h>
 
 typedef struct RelumeConnectOptions {
     /*
@@ -15,15 +15,10 @@ typedef struct RelumeConnectOptions {
     uint64_t memory_budget;
     /* Bytes of what is on screen that stay decoded in RAM too, for a quick recovery: by default 24 MiB. */
     uint64_t recovery_memory;
-    double wait_ms; /* for a compositor that is not up yet; may be INFINITY */
+    double wait_ms;      /* for a compositor that is not up yet; may be INFINITY */
+    double refresh_rate; /* of the headless display, in hertz: from 1 to 1,000, and by default 60 */
     uint64_t reserved[4];
 } RelumeConnectOptions;
-
-typedef struct RelumeSurfaceOptions {
-    int32_t width, height; /* in points; required. The compositor has the last word. */
-    const char *title;     /* UTF-8, up to 2,048 bytes */
-    uint64_t reserved[8];
-} RelumeSurfaceOptions;
 
 typedef struct RelumeBlenderOptions {
     RelumeTextures *textures; /* from relume_display_create_textures; by default it gets a manager of its own */
@@ -40,6 +35,9 @@ RELUME_API RelumeStatus relume_host_connect(RelumeHost *host, const char *name, 
 /* What draws, and on which device, as of the last signal dispatched. The name is valid until the next dispatch. */
 RELUME_API RelumeBackend relume_display_backend(const RelumeDisplay *display);
 RELUME_API const char *relume_display_device(const RelumeDisplay *display);
+
+/* As of the last signal dispatched, and valid until the next dispatch. It lists at most 64. */
+RELUME_API RelumeMonitors relume_display_monitors(const RelumeDisplay *display);
 
 /* Drops the context as a real loss would, on either back end. Completes once that back end draws again. */
 RELUME_API RelumeStatus relume_display_lose_context(RelumeDisplay *display, RelumeCompletion done);

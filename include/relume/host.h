@@ -13,6 +13,7 @@
 #ifndef RELUME_HOST_H
 #define RELUME_HOST_H
 
+#include <relume/input.h>
 #include <relume/scene.h>
 
 /* One render thread and its workers. It ends with relume_host_dispose. */
@@ -53,6 +54,32 @@ typedef struct RelumeSize {
     int32_t width, height;
     double scale;
 } RelumeSize;
+
+/* With its NUL. */
+#define RELUME_NAME_SIZE 64
+
+typedef struct RelumeMonitor {
+    char name[RELUME_NAME_SIZE]; /* such as "HDMI-A-1" */
+    char description[128];
+    int32_t x, y, width, height;       /* in the desktop's points */
+    int32_t pixel_width, pixel_height; /* these four as it stands, after any rotation */
+    int32_t width_mm, height_mm;       /* 0 if unknown */
+    int32_t rotation;                  /* of the picture, in degrees anticlockwise */
+    bool flipped;
+    double scale, refresh_rate; /* the second in hertz, or 0 if unknown */
+    uint64_t reserved[4];
+} RelumeMonitor;
+
+typedef struct RelumeMonitors {
+    const RelumeMonitor *items;
+    size_t count;
+} RelumeMonitors;
+
+/* What the compositor has made of a window. */
+typedef struct RelumeSurfaceState {
+    bool maximized, fullscreen;
+    char monitor[RELUME_NAME_SIZE]; /* the name of one that shows it, or empty */
+} RelumeSurfaceState;
 
 typedef struct RelumeTextureInfo {
     int32_t width, height; /* in pixels */
@@ -99,6 +126,20 @@ typedef enum RelumeSignalKind {
     RELUME_SIGNAL_TEXTURE_LOST,      /* textures: `texture` had no backup, and draws nothing until it is changed */
     RELUME_SIGNAL_RESTORE_REQUESTED, /* textures: `request`; answer with relume_textures_supply */
     RELUME_SIGNAL_PICTURE_CAPTURED,  /* blender: `critical`, after its completion; retain it to keep it */
+    RELUME_SIGNAL_MONITORS_CHANGED,  /* display: `monitors` */
+    RELUME_SIGNAL_STATE_CHANGED,     /* surface: `state` */
+    /* The rest are a surface's input. Every down is followed by its up. Motion that still waits is merged. */
+    RELUME_SIGNAL_POINTER_ENTER, /* `pointer`, for these five; a touch neither enters nor leaves */
+    RELUME_SIGNAL_POINTER_LEAVE,
+    RELUME_SIGNAL_POINTER_DOWN,
+    RELUME_SIGNAL_POINTER_MOVE,
+    RELUME_SIGNAL_POINTER_UP,
+    RELUME_SIGNAL_WHEEL,    /* `wheel` */
+    RELUME_SIGNAL_KEY_DOWN, /* `key`, for both */
+    RELUME_SIGNAL_KEY_UP,
+    RELUME_SIGNAL_TEXT,  /* `text`, in UTF-8 */
+    RELUME_SIGNAL_FOCUS, /* it has the keyboard */
+    RELUME_SIGNAL_BLUR,
 } RelumeSignalKind;
 
 typedef struct RelumeRestoreRequest {
@@ -121,6 +162,13 @@ typedef struct RelumeSignal {
         RelumeCriticalPicture *critical;
         RelumeTextureId texture;
         RelumeRestoreRequest request;
+        RelumeMonitors monitors;
+        RelumeSurfaceState state;
+        RelumePointerInput pointer;
+        RelumeWheelInput wheel;
+        RelumeKeyInput key;
+        const char *text;
+        uint64_t reserved[12];
     } value;
 } RelumeSignal;
 

@@ -31,4 +31,5 @@ typedef struct {
 
 struct Output {
     const OutputOps *ops;
+    bool is_opaque; /* its frames are shown without their alpha; a change takes a new target */
 };

@@ -22,7 +22,7 @@ void dialer_back_off(Dialer *dialer)
 RelumeStatus dialer_try(Dialer *dialer, const char *name, Platform **platform, RelumeError *error)
 {
     if (strcmp(name, "headless") == 0)
-        return headless_connect(platform, error);
+        return headless_connect(dialer->refresh_rate, platform, error);
     int64_t deadline = dialer->ringing ? 0 : clock_now() + FIRST_LISTEN;
     bool answered = false;
     RelumeStatus status = dialer->ringing ? RELUME_OK : wayland_connect(name, &dialer->ringing, error);

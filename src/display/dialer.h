@@ -8,6 +8,7 @@ typedef struct {
     Platform *ringing; /* its socket is open, and it has yet to answer */
     int64_t next_at;   /* when to call dialer_try again */
     int failures;
+    double refresh_rate; /* for the headless display */
 } Dialer;
 
 /* Sets `*platform` once there is one. After an error it may be tried again, and each wait is longer. */

@@ -2,6 +2,7 @@
 #include "host/binding.h"
 
 #include "base/error.h"
+#include "display/window.h"
 #include "picture/scene.h"
 
 #include <stdlib.h>
@@ -86,6 +87,7 @@ void binding_claim(const Binding *binding, Call *call, ClaimMode mode, const Tex
 
 RelumeStatus binding_plan(Binding *binding, RelumeSize size, Plan *plan, RelumeError *error)
 {
-    PlanFrame frame = {size.width, size.height, size.scale, false, NULL};
+    PlanFrame frame = {points_to_pixels(size.width, size.scale), points_to_pixels(size.height, size.scale), size.scale,
+                       false, NULL};
     return plan_build(plan, binding_scene(binding), binding_contents(binding), frame, error);
 }

@@ -48,6 +48,7 @@ static void arrive(Call *call)
     ConnectCall *connect = (ConnectCall *)call;
     double wait = connect->options.wait_ms * 1e6;
     connect->gives_up_at = wait < 1e18 ? clock_now() + (int64_t)wait : NEVER;
+    connect->dialer.refresh_rate = connect->options.refresh_rate;
     call_park(call, &call->host->render.connecting);
     try_to_connect(connect);
 }
@@ -65,6 +66,8 @@ static RelumeStatus check_options(RelumeConnectOptions *options, int cores, Relu
         return FAIL_ARGUMENT(error, "the number of threads must be positive, not %d", options->threads);
     if (!(options->wait_ms >= 0))
         return FAIL_ARGUMENT(error, "the wait must be 0 or more milliseconds, not %g", options->wait_ms);
+    if (options->refresh_rate != 0 && !(options->refresh_rate >= 1 && options->refresh_rate <= 1000))
+        return FAIL_ARGUMENT(error, "the refresh rate must be from 1 to 1000 hertz, not %g", options->refresh_rate);
     options->threads = options->threads ? MIN(options->threads, cores) : cores;
     options->recovery_memory = options->recovery_memory ? options->recovery_memory : DEFAULT_RECOVERY_MEMORY;
     return RELUME_OK;

@@ -42,6 +42,13 @@ static void note_backend(RelumeDisplay *display, RelumeBackend backend, const ch
     memcpy(display->app.device, device, strlen(device) + 1);
 }
 
+static void note_monitors(RelumeDisplay *display, RelumeMonitors monitors)
+{
+    for (size_t i = 0; i < monitors.count; i++)
+        display->app.monitors[i] = monitors.items[i];
+    display->app.monitor_count = monitors.count;
+}
+
 static size_t measure_display(RelumeObject *object, Trace *trace)
 {
     const RelumeDisplay *display = (RelumeDisplay *)object;
@@ -64,6 +71,8 @@ static void note_signal(RelumeObject *object, const RelumeSignal *signal)
         collect_critical(object); /* those that were being captured when close was called */
     if (signal->kind == RELUME_SIGNAL_CONTEXT_CREATED)
         note_backend((RelumeDisplay *)object, signal->value.context.backend, signal->value.context.device);
+    if (signal->kind == RELUME_SIGNAL_MONITORS_CHANGED)
+        note_monitors((RelumeDisplay *)object, signal->value.monitors);
 }
 
 const ObjectType display_type = {
@@ -71,7 +80,8 @@ const ObjectType display_type = {
     .kind = "display",
     .size = sizeof(RelumeDisplay),
     .signals = 1U << RELUME_SIGNAL_CONTEXT_LOST | 1U << RELUME_SIGNAL_CONTEXT_CREATED |
-               1U << RELUME_SIGNAL_DISCONNECTED | 1U << RELUME_SIGNAL_RECONNECTED,
+               1U << RELUME_SIGNAL_DISCONNECTED | 1U << RELUME_SIGNAL_RECONNECTED |
+               1U << RELUME_SIGNAL_MONITORS_CHANGED,
     .close = close_display,
     .measure = measure_display,
     .closing = collect_critical,
@@ -96,6 +106,8 @@ RelumeStatus display_open(RelumeDisplay *display, Platform *platform, const Relu
     }
     const Backend *backend = display->render.context.backend;
     note_backend(display, backend->kind, backend->device);
+    note_monitors(display, (RelumeMonitors){platform->monitors, platform->monitor_count});
+    platform->monitors_changed = false;
     display->render.usage.unused = forget_content;
     display->render.plan.stock.dropped = forget_stocked;
     display->render.painters = (Crew){host->painters, options->threads};
@@ -117,6 +129,20 @@ const char *relume_display_device(const RelumeDisplay *display)
     return display ? display->app.device : "";
 }
 
+RelumeMonitors relume_display_monitors(const RelumeDisplay *display)
+{
+    return display ? (RelumeMonitors){display->app.monitors, display->app.monitor_count} : (RelumeMonitors){0};
+}
+
+void display_tell_monitors(RelumeDisplay *display)
+{
+    Platform *platform = display->render.platform;
+    if (platform->monitors_changed)
+        object_emit(&display->object, (RelumeSignal){.kind = RELUME_SIGNAL_MONITORS_CHANGED,
+                                                     .value.monitors = {platform->monitors, platform->monitor_count}});
+    platform->monitors_changed = false;
+}
+
 static bool has_untold_disconnection(const RelumeDisplay *display)
 {
     return display->render.platform->disconnected && !display->render.disconnected;
@@ -126,6 +152,7 @@ int64_t display_tick(RelumeDisplay *display)
 {
     int64_t deadline = display_watch_compositor(display);
     Context *context = &display->render.context;
+    display_tell_monitors(display);
     LIST_EACH(link, &display->render.surfaces)
         surface_draw_if_due(surface_at(link));
     /* A device has proved itself once it has drawn in a turn of the loop that had no loss. */
@@ -149,17 +176,16 @@ int64_t display_tick(RelumeDisplay *display)
     return deadline;
 }
 
-bool display_before_poll(RelumeDisplay *display, struct pollfd *entry)
+int64_t display_before_poll(RelumeDisplay *display, struct pollfd *entry)
 {
     Platform *platform = display->render.platform;
     *entry = (struct pollfd){.fd = -1};
-    if (platform->ops->before_poll)
-        platform->ops->before_poll(platform, entry);
+    int64_t deadline = platform->ops->before_poll ? platform->ops->before_poll(platform, entry) : NEVER;
     /* Waiting for the compositor's answer to one thing may have brought in events for others. */
     LIST_EACH(link, &display->render.surfaces)
         if (surface_at(link)->render.window->events)
-            return false;
-    return !has_untold_disconnection(display);
+            return 0;
+    return has_untold_disconnection(display) || platform->monitors_changed ? 0 : deadline;
 }
 
 void display_after_poll(RelumeDisplay *display, const struct pollfd *entry)

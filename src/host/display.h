@@ -17,6 +17,8 @@ struct RelumeDisplay {
         RelumeBackend backend;
         char device[sizeof((Backend){0}).device];
         Keeper keeper;
+        RelumeMonitor monitors[MAX_MONITORS];
+        size_t monitor_count;
     } app;
 
     RelumeDisplayStats health;
@@ -57,8 +59,11 @@ RelumeStatus display_open(RelumeDisplay *display, Platform *platform, const Relu
 /* Draws and signals what is due. Returns when that will next be. */
 int64_t display_tick(RelumeDisplay *display);
 
-/* False if there is already something to tick for. */
-bool display_before_poll(RelumeDisplay *display, struct pollfd *entry);
+/* Emits the platform's monitors, if they have changed. */
+void display_tell_monitors(RelumeDisplay *display);
+
+/* Gives when the poll must end, which is at once if there is already something to tick for. */
+int64_t display_before_poll(RelumeDisplay *display, struct pollfd *entry);
 void display_after_poll(RelumeDisplay *display, const struct pollfd *entry);
 
 /* Reports a real loss, replaces the executor and repaints every surface. */

@@ -27,6 +27,16 @@ void mailbox_post(Mailbox *mailbox, Message *message)
     pthread_mutex_unlock(&mailbox->lock);
 }
 
+bool mailbox_merge(Mailbox *mailbox, Merging (*merge)(Message *message, const void *context), const void *context)
+{
+    Merging outcome = MERGE_GOES_ON;
+    pthread_mutex_lock(&mailbox->lock);
+    for (Link *link = mailbox->messages.last; link && outcome == MERGE_GOES_ON; link = link->previous)
+        outcome = merge(CONTAINER_OF(link, Message, link), context);
+    pthread_mutex_unlock(&mailbox->lock);
+    return outcome == MERGED;
+}
+
 Message *mailbox_take(Mailbox *mailbox)
 {
     pthread_mutex_lock(&mailbox->lock);

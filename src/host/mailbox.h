@@ -24,6 +24,11 @@ void mailbox_finish(Mailbox *mailbox);
 
 void mailbox_post(Mailbox *mailbox, Message *message);
 
+typedef enum { MERGED, MERGE_GOES_ON, MERGE_STOPS } Merging;
+
+/* Lets `merge` change a message that still waits, trying the newest first. True if it did. */
+bool mailbox_merge(Mailbox *mailbox, Merging (*merge)(Message *message, const void *context), const void *context);
+
 /* The oldest message, or NULL. */
 Message *mailbox_take(Mailbox *mailbox);
 size_t mailbox_count(Mailbox *mailbox);

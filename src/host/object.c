@@ -4,12 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    Message message;
-    RelumeSignal signal;
-    char text[];
-} SignalMessage;
-
 /* The other signals invite calls, which would fail once close has been called, even by the slot before. */
 static bool is_heard(const RelumeObject *object, RelumeSignalKind kind)
 {
@@ -44,15 +38,6 @@ void object_signal(RelumeObject *object, RelumeSignal signal)
     run_slots(object, &signal);
 }
 
-static void deliver_signal(Message *message)
-{
-    const RelumeSignal *signal = &((SignalMessage *)message)->signal;
-    /* A slot may dispatch, and so see the object closed. */
-    object_signal(object_retain(signal->object), *signal);
-    object_release(signal->object);
-    free(message);
-}
-
 static void deliver_closed(Message *message)
 {
     RelumeObject *object = CONTAINER_OF(message, RelumeObject, closed);
@@ -60,26 +45,6 @@ static void deliver_closed(Message *message)
     object_signal(object, (RelumeSignal){.kind = RELUME_SIGNAL_CLOSED});
     object->app.slots.count = 0;
     object_release(object);
-}
-
-void object_emit(RelumeObject *object, RelumeSignal signal)
-{
-    const char *text = signal.kind == RELUME_SIGNAL_CONTEXT_LOST      ? signal.value.reason
-                       : signal.kind == RELUME_SIGNAL_CONTEXT_CREATED ? signal.value.context.device
-                                                                      : "";
-    size_t size = strlen(text) + 1;
-    SignalMessage *message = malloc(sizeof *message + size);
-    if (!message)
-        return;
-    memcpy(message->text, text, size);
-    if (signal.kind == RELUME_SIGNAL_CONTEXT_LOST)
-        signal.value.reason = message->text;
-    else if (signal.kind == RELUME_SIGNAL_CONTEXT_CREATED)
-        signal.value.context.device = message->text;
-    signal.object = object;
-    message->message.handle = deliver_signal;
-    message->signal = signal;
-    host_post(object->host, &message->message);
 }
 
 RelumeObject *object_create(const ObjectType *type, RelumeHost *host, RelumeObject *parent)

@@ -76,6 +76,7 @@ void object_free_all(RelumeHost *host);
 /* Render thread. */
 void object_open(RelumeObject *object);
 void object_close(RelumeObject *object);
+/* In signals.c. It copies what the signal points to. */
 void object_emit(RelumeObject *object, RelumeSignal signal);
 
 /* Closes the objects whose earlier calls have finished. Then runs the steps that are ready. True if either did

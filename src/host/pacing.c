@@ -29,15 +29,14 @@ void surface_show(RelumeSurface *surface, Binding *binding, Call *update)
     surface->render.dirty = surface->render.has_picture;
 }
 
-static void emit_frame(RelumeSurface *surface)
+static void emit_frame(RelumeSurface *surface, int64_t time)
 {
     /* Repainting the old scene for a texture's sake would use up the refresh that the next scene needs. */
     if (surface->render.animating && !surface->render.updates.first)
-        surface->render.retry_at = clock_now() + FRAME_INTERVAL;
+        surface->render.retry_at = clock_now() + surface->render.window->frame_interval;
     surface->render.frame_wanted = surface->render.animating = false;
     surface->render.frame_at = 0;
-    object_emit(&surface->object,
-                (RelumeSignal){.kind = RELUME_SIGNAL_FRAME, .value.time_ms = clock_in_ms(clock_now())});
+    object_emit(&surface->object, (RelumeSignal){.kind = RELUME_SIGNAL_FRAME, .value.time_ms = clock_in_ms(time)});
 }
 
 void surface_draw_if_due(RelumeSurface *surface)
@@ -55,7 +54,7 @@ void surface_draw_if_due(RelumeSurface *surface)
         health_note_present(surface);
     }
     if (events & WINDOW_FRAME_DONE && surface->render.frame_wanted)
-        emit_frame(surface);
+        emit_frame(surface, clock_now());
     if (surface->render.dirty && !window->waiting_since && clock_now() >= surface->render.retry_at)
         surface_paint(surface);
 }
@@ -68,7 +67,7 @@ static int64_t drop_time(const RelumeSurface *surface)
         return 0;
     int64_t since = surface->render.window->waiting_since, updated_at = surface->render.updated_at;
     int64_t hidden_at = surface->render.display->render.disconnected ? 0 : (since ? since : updated_at) + HIDDEN_AFTER;
-    return MAX(hidden_at, updated_at + FRAME_INTERVAL);
+    return MAX(hidden_at, updated_at + surface->render.window->frame_interval);
 }
 
 static int64_t settle_frame(RelumeSurface *surface, int64_t now)
@@ -82,10 +81,10 @@ static int64_t settle_frame(RelumeSurface *surface, int64_t now)
     if (window->waiting_since)
         return NEVER;
     if (!surface->render.frame_at)
-        surface->render.frame_at = (now / FRAME_INTERVAL + 1) * FRAME_INTERVAL;
+        surface->render.frame_at = (now / window->frame_interval + 1) * window->frame_interval;
     if (now < surface->render.frame_at)
         return surface->render.frame_at;
-    emit_frame(surface);
+    emit_frame(surface, now - (now - surface->render.frame_at) % window->frame_interval);
     return NEVER;
 }
 

@@ -6,6 +6,7 @@
 #include "base/thread.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A window that refuses so many new targets in a row is one that this executor cannot draw in. */
 #define MAX_STALE_TARGETS 3
@@ -30,11 +31,17 @@ void surface_drop_target(RelumeSurface *surface)
 
 void surface_refresh(RelumeSurface *surface)
 {
+    RelumeSurfaceState state = surface_find_state(surface), *told = &surface->render.state;
+    if (state.maximized != told->maximized || state.fullscreen != told->fullscreen ||
+        strcmp(state.monitor, told->monitor) != 0) {
+        *told = state;
+        object_emit(&surface->object, (RelumeSignal){.kind = RELUME_SIGNAL_STATE_CHANGED, .value.state = state});
+    }
     RelumeSize size = surface->render.window->size;
-    if (size.width != surface->render.size.width || size.height != surface->render.size.height) {
+    if (!size_equals(size, surface->render.size)) {
         surface->render.size = size;
         surface->render.frame_wanted = true;
-        surface->render.dirty = surface->render.has_picture;
+        surface_drop_target(surface); /* even with as many pixels, since a swapchain's surface has the old scale */
         object_emit(&surface->object, (RelumeSignal){.kind = RELUME_SIGNAL_RESIZE, .value.size = size});
     }
     uint64_t changes = surface->render.display->render.usage.changes;
@@ -148,7 +155,7 @@ void surface_paint(RelumeSurface *surface)
     /* No compositor paces a frame in memory, which would else be repainted for each of a run of changes to a texture.
      */
     if (!surface->render.window->output)
-        surface->render.retry_at = clock_now() + FRAME_INTERVAL;
+        surface->render.retry_at = clock_now() + surface->render.window->frame_interval;
 }
 
 /* A frame in memory is read as it is. A window's went to the compositor, so it is drawn once more. */
@@ -162,7 +169,8 @@ static DrawResult try_read(RelumeSurface *surface, Bitmap *bitmap, RelumeError *
         error_set(error, RELUME_ERR_CLOSED, "the blender is closed");
         return DRAW_FAILED;
     }
-    if (bitmap_init(bitmap, surface->render.size.width, surface->render.size.height, error))
+    RelumeSize size = surface->render.size;
+    if (bitmap_init(bitmap, points_to_pixels(size.width, size.scale), points_to_pixels(size.height, size.scale), error))
         return DRAW_FAILED;
 
     Target *own = surface->render.target, *temporary = NULL;

@@ -21,9 +21,7 @@ static bool create_windows(RelumeDisplay *display, Platform *platform)
 {
     LIST_EACH(link, &display->render.surfaces) {
         RelumeSurface *surface = surface_at(link);
-        RelumeSize size = surface->render.window->floating;
-        RelumeSurfaceOptions options = {.width = size.width, .height = size.height, .title = surface->object.tag.label};
-        if (platform->ops->create_window(platform, &options, &surface->render.next_window, NULL))
+        if (platform->ops->create_window(platform, &surface->render.settings, &surface->render.next_window, NULL))
             return false;
     }
     return !platform->disconnected;
@@ -36,7 +34,7 @@ static void move_to(RelumeDisplay *display, Platform *platform)
         RelumeSurface *surface = surface_at(link);
         surface_drop_target(surface);
         old->ops->destroy_window(surface->render.window);
-        surface->render.window = surface->render.next_window;
+        surface_adopt_window(surface, surface->render.next_window);
         surface->render.next_window = NULL;
         surface->render.retry_at = 0;
         surface->render.awaits_present = false;
@@ -47,6 +45,7 @@ static void move_to(RelumeDisplay *display, Platform *platform)
     display->render.context.compositor = platform->compositor;
     display->render.disconnected = false;
     display->render.connected_at = clock_now();
+    display_tell_monitors(display);
     health_publish(display);
     object_emit(&display->object, (RelumeSignal){.kind = RELUME_SIGNAL_RECONNECTED});
 }
@@ -58,6 +57,11 @@ int64_t display_watch_compositor(RelumeDisplay *display)
         display->render.disconnected = true;
         dialer->failures = clock_now() - display->render.connected_at > LASTING ? 0 : dialer->failures;
         dialer_back_off(dialer);
+        LIST_EACH(link, &display->render.surfaces)
+            input_release(&surface_at(link)->render.input);
+        display->render.platform->monitors_changed |= display->render.platform->monitor_count > 0;
+        display->render.platform->monitor_count = 0;
+        display_tell_monitors(display);
         health_publish(display);
         object_emit(&display->object, (RelumeSignal){.kind = RELUME_SIGNAL_DISCONNECTED});
     }

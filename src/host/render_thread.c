@@ -28,9 +28,10 @@ static void sleep_until(RelumeHost *host, int64_t deadline)
     struct pollfd *entries = host->render.polled.items;
     nfds_t count = 1;
     entries[0] = (struct pollfd){.fd = host->inbox.fd, .events = POLLIN};
-    LIST_EACH(link, &host->render.displays)
-        if (!display_before_poll(display_at(link), &entries[count++]))
-            deadline = 0;
+    LIST_EACH(link, &host->render.displays) {
+        int64_t due = display_before_poll(display_at(link), &entries[count++]);
+        deadline = MIN(deadline, due);
+    }
     host->busy_since = 0;
     poll(entries, count, clock_poll_timeout(deadline));
     count = 1;

@@ -5,16 +5,16 @@
 #include "host/binding.h"
 #include "host/call.h"
 #include "host/display.h"
-
-/* Where no compositor paces frames, they come 60 times a second. */
-#define FRAME_INTERVAL (MILLISECONDS(1000) / 60)
+#include "host/input.h"
 
 struct RelumeSurface {
     RelumeObject object;
 
-    /* The render thread sets this before the application first sees the surface. */
+    /* The render thread sets these before the application first sees the surface. */
     struct {
         RelumeSize size;
+        RelumeSurfaceState state;
+        bool has_focus;
     } app;
 
     SurfaceHealth health;
@@ -22,11 +22,14 @@ struct RelumeSurface {
     struct {
         RelumeDisplay *display;
         Link link; /* among its surfaces */
+        WindowSettings settings;
+        Input input;
         Window *window;
-        Window *next_window;  /* on a new connection, until every surface has one */
-        RelumeSize size;      /* as the application was last told */
-        Target *target;       /* made when it is first needed, on the executor that draws the frame */
-        int64_t gpu_retry_at; /* the device had no room for a frame, so until then the CPU draws them */
+        Window *next_window;      /* on a new connection, until every surface has one */
+        RelumeSize size;          /* as the application was last told */
+        RelumeSurfaceState state; /* likewise */
+        Target *target;           /* made when it is first needed, on the executor that draws the frame */
+        int64_t gpu_retry_at;     /* the device had no room for a frame, so until then the CPU draws them */
         int gpu_refusals;
 
         /* Of its last frame. */
@@ -54,7 +57,12 @@ static inline RelumeSurface *surface_at(Link *link)
     return CONTAINER_OF(link, RelumeSurface, render.link);
 }
 
-/* All for the render thread. In pacing.c: */
+/* All for the render thread. */
+
+void surface_adopt_window(RelumeSurface *surface, Window *window);
+RelumeSurfaceState surface_find_state(const RelumeSurface *surface);
+
+/* In pacing.c: */
 
 /* Takes over the binding. `update`, if any, is finished when the scene has been drawn or dropped. */
 void surface_show(RelumeSurface *surface, Binding *binding, Call *update);
@@ -65,7 +73,7 @@ int64_t surface_settle(RelumeSurface *surface);
 
 /* In painting.c: */
 
-/* Takes in the window's size and the textures' changes, which may make the surface dirty. */
+/* Takes in the window's size and state and the textures' changes, which may make the surface dirty. */
 void surface_refresh(RelumeSurface *surface);
 
 /* Draws now, recovering from any loss. */

@@ -6,20 +6,22 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* One counter for the process, so that no manager mistakes another's descriptor for its own. */
-static _Atomic RelumeTextureId last_id;
+#define MAX_DESCRIPTOR ((UINT64_C(1) << 53) - 1)
+
+_Atomic RelumeTextureId last_descriptor;
 
 RelumeStatus manager_add(TextureManager *manager, Content *content, const RelumeTextureOptions *options, Tag tag,
                          Texture **made, RelumeError *error)
 {
-    RelumeTextureId id = ++last_id;
-    Texture *texture = malloc(sizeof *texture);
+    RelumeTextureId id = ++last_descriptor;
+    Texture *texture = id <= MAX_DESCRIPTOR ? malloc(sizeof *texture) : NULL;
     MapEntry *entry = texture ? map_insert(&manager->textures, id) : NULL;
     if (!entry) {
         free(texture);
         tag_finish(&tag);
         content_release(content);
-        return FAIL_MEMORY(error);
+        return id <= MAX_DESCRIPTOR ? FAIL_MEMORY(error)
+                                    : FAIL(error, RELUME_ERR_LIMIT, "all 2^53 descriptors have been used");
     }
     *texture = (Texture){.references = 1,
                          .id = id,
@@ -40,7 +42,7 @@ RelumeStatus manager_find(const TextureManager *manager, RelumeTextureId id, Tex
     const MapEntry *entry = map_find(&manager->textures, id);
     if (!entry)
         return FAIL(error, RELUME_ERR_BAD_DESCRIPTOR, "texture %" PRIu64 " %s", id,
-                    id && id <= last_id ? "was deleted, or belongs to another manager" : "was never issued");
+                    id && id <= last_descriptor ? "was deleted, or belongs to another manager" : "was never issued");
     *texture = entry->pointer;
     return RELUME_OK;
 }

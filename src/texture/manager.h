@@ -48,6 +48,9 @@ static inline Texture *texture_at(Link *link)
     return CONTAINER_OF(link, Texture, link);
 }
 
+/* One counter for the process, so that no manager mistakes another's descriptor for its own. */
+extern _Atomic RelumeTextureId last_descriptor;
+
 /* Issues a descriptor. It takes over the content and the tag, also when it fails. */
 RelumeStatus manager_add(TextureManager *manager, Content *content, const RelumeTextureOptions *options, Tag tag,
                          Texture **made, RelumeError *error);

@@ -84,9 +84,10 @@ static VkResult create(const Device *device, void *subject)
         .imageArrayLayers = 1,
         .imageUsage = TARGET_USAGE,
         .preTransform = offered.currentTransform,
-        .compositeAlpha = offered.supportedCompositeAlpha & VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR
-                              ? VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR
-                              : VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+        .compositeAlpha =
+            !swapchain->is_opaque && offered.supportedCompositeAlpha & VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR
+                ? VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR
+                : VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
         /* Every Wayland driver has it. FIFO blocks while a window is hidden, and frame callbacks already pace us. */
         .presentMode = VK_PRESENT_MODE_MAILBOX_KHR,
     };
@@ -150,6 +151,7 @@ DrawResult swapchain_init(Swapchain *swapchain, Device *device, const Pipelines 
     if (device->lost || target->output->ops->open_native(target->output, &swapchain->native, error))
         return DRAW_FAILED;
     swapchain->size = (VkExtent2D){(uint32_t)target->width, (uint32_t)target->height};
+    swapchain->is_opaque = target->output->is_opaque;
     const char *call = "vkCreateSwapchainKHR";
     DrawResult result = check(device, send(device, create, swapchain, call), call, error);
     if (result != DRAW_DONE)

@@ -15,6 +15,7 @@ void slate_finish(Slate *slate, Device *device);
 typedef struct {
     NativeSurface *native;
     VkExtent2D size;
+    bool is_opaque;
     VkSurfaceKHR surface;
     VkSwapchainKHR handle;
     VkSemaphore acquired;

@@ -1,12 +1,16 @@
 /* The connection to a compositor: its globals, and reading its events without ever blocking for long. */
-#include "display/wayland/wayland.h"
+#include "display/wayland/connection.h"
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/thread.h"
+#include "display/wayland/seat.h"
 
+#include "fractional-scale-v1.h"
+#include "idle-inhibit-unstable-v1.h"
 #include "viewporter.h"
 #include "xdg-decoration-unstable-v1.h"
+#include "xdg-output-unstable-v1.h"
 #include "xdg-shell.h"
 
 #include <errno.h>
@@ -19,24 +23,30 @@
 #define WAIT_SLICE MILLISECONDS(250) /* after each, a wait can be interrupted */
 #define REMEDY "start a Wayland compositor and set WAYLAND_DISPLAY, or connect to 'headless'"
 
-static void before_poll(Platform *platform, struct pollfd *entry)
+static bool dispatch(Platform *platform)
+{
+    platform->disconnected = wl_display_dispatch_pending(platform->compositor) < 0;
+    screens_publish((Connection *)platform);
+    return !platform->disconnected;
+}
+
+static int64_t before_poll(Platform *platform, struct pollfd *entry)
 {
     struct wl_display *display = platform->compositor;
     *entry = (struct pollfd){.fd = -1};
     if (platform->disconnected)
-        return;
+        return NEVER;
     /* A driver may have read our events along with its own. A poll for writing returns at once, to deal with them. */
     short events = POLLIN;
     while (wl_display_prepare_read(display) != 0) {
         events |= POLLOUT;
-        if (wl_display_dispatch_pending(display) < 0) {
-            platform->disconnected = true;
-            return;
-        }
+        if (!dispatch(platform))
+            return NEVER;
     }
     if (wl_display_flush(display) < 0)
         events |= POLLOUT;
     *entry = (struct pollfd){.fd = wl_display_get_fd(display), .events = events};
+    return seats_next_repeat((Connection *)platform);
 }
 
 static void after_poll(Platform *platform, const struct pollfd *entry)
@@ -47,7 +57,9 @@ static void after_poll(Platform *platform, const struct pollfd *entry)
         wl_display_read_events(platform->compositor);
     else
         wl_display_cancel_read(platform->compositor);
-    platform->disconnected = wl_display_dispatch_pending(platform->compositor) < 0;
+    /* A key repeats only straight after a read, which would have brought its release. */
+    if (dispatch(platform))
+        seats_repeat((Connection *)platform);
 }
 
 static void on_synced(void *data, struct wl_callback *callback, uint32_t serial)
@@ -93,23 +105,37 @@ static void on_ping(void *data, struct xdg_wm_base *shell, uint32_t serial)
 
 static void on_global(void *data, struct wl_registry *registry, uint32_t name, const char *interface, uint32_t version)
 {
-    (void)version; /* the first version of each does all that is needed */
     Connection *connection = data;
-#define BIND(member, type)                                                                                             \
+#define BIND(member, type, newest)                                                                                     \
     if (!connection->member && strcmp(interface, type##_interface.name) == 0)                                          \
-    connection->member = wl_registry_bind(registry, name, &type##_interface, 1)
-    BIND(compositor, wl_compositor);
-    BIND(subcompositor, wl_subcompositor);
-    BIND(shm, wl_shm);
-    BIND(shell, xdg_wm_base);
-    BIND(viewporter, wp_viewporter);
-    BIND(decoration_manager, zxdg_decoration_manager_v1);
+    connection->member = wl_registry_bind(registry, name, &type##_interface, MIN(version, newest))
+    BIND(compositor, wl_compositor, 4);
+    BIND(subcompositor, wl_subcompositor, 1);
+    BIND(shm, wl_shm, 1);
+    BIND(shell, xdg_wm_base, 2);
+    BIND(viewporter, wp_viewporter, 1);
+    BIND(scale_manager, wp_fractional_scale_manager_v1, 1);
+    BIND(decoration_manager, zxdg_decoration_manager_v1, 1);
+    BIND(output_manager, zxdg_output_manager_v1, 2);
+    BIND(idle_manager, zwp_idle_inhibit_manager_v1, 1);
 #undef BIND
+    if (strcmp(interface, wl_seat_interface.name) == 0)
+        seat_create(connection, name, version);
+    if (strcmp(interface, wl_output_interface.name) == 0)
+        screen_create(connection, name, version);
+    screens_extend(connection);
 }
 
 static void on_global_removed(void *data, struct wl_registry *registry, uint32_t name)
 {
-    (void)data, (void)registry, (void)name;
+    (void)registry;
+    Connection *connection = data;
+    LIST_EACH(link, &connection->seats)
+        if (seat_at(link)->global == name)
+            seat_destroy(seat_at(link));
+    LIST_EACH(link, &connection->screens)
+        if (screen_at(link)->global == name)
+            screen_destroy(screen_at(link));
 }
 
 void connection_release(Connection *connection)
@@ -124,10 +150,18 @@ void connection_release(Connection *connection)
 static void destroy(Platform *platform)
 {
     Connection *connection = (Connection *)platform;
+    LIST_EACH(link, &connection->seats)
+        seat_destroy(seat_at(link));
+    LIST_EACH(link, &connection->screens)
+        screen_destroy(screen_at(link));
+    decorator_finish(connection);
+    cursors_finish(connection);
+    keymaps_finish(connection);
     /* Disconnecting ends them all in the compositor, so only the proxies are left to free. */
     void *proxies[] = {
-        connection->decoration_manager, connection->viewporter, connection->shell,    connection->shm,
-        connection->subcompositor,      connection->compositor, connection->registry, connection->greeting};
+        connection->scale_manager, connection->output_manager, connection->idle_manager, connection->decoration_manager,
+        connection->viewporter,    connection->shell,          connection->shm,          connection->subcompositor,
+        connection->compositor,    connection->registry,       connection->greeting};
     for (size_t i = 0; i < COUNT_OF(proxies); i++)
         if (proxies[i])
             wl_proxy_destroy(proxies[i]);
@@ -135,23 +169,35 @@ static void destroy(Platform *platform)
     connection_release(connection);
 }
 
+static void await_greeting(Connection *connection);
+
+/* The first answer ends the list of globals, and the second what those say of themselves. */
 static void on_greeted(void *data, struct wl_callback *callback, uint32_t serial)
 {
     (void)serial;
+    Connection *connection = data;
     wl_callback_destroy(callback);
-    ((Connection *)data)->greeting = NULL;
+    connection->greeting = NULL;
+    if (!connection->has_globals)
+        await_greeting(connection);
+    connection->has_globals = true;
+}
+
+static void await_greeting(Connection *connection)
+{
+    static const struct wl_callback_listener listener = {on_greeted};
+    if ((connection->greeting = wl_display_sync(connection->base.compositor)))
+        wl_callback_add_listener(connection->greeting, &listener, connection);
 }
 
 static RelumeStatus ask_for_globals(Connection *connection, RelumeError *error)
 {
-    static const struct wl_registry_listener registry_listener = {on_global, on_global_removed};
-    static const struct wl_callback_listener greeting_listener = {on_greeted};
+    static const struct wl_registry_listener listener = {on_global, on_global_removed};
     connection->registry = wl_display_get_registry(connection->base.compositor);
-    connection->greeting = wl_display_sync(connection->base.compositor);
+    await_greeting(connection);
     if (!connection->registry || !connection->greeting)
         return FAIL_MEMORY(error);
-    wl_registry_add_listener(connection->registry, &registry_listener, connection);
-    wl_callback_add_listener(connection->greeting, &greeting_listener, connection);
+    wl_registry_add_listener(connection->registry, &listener, connection);
     connection->connected_at = clock_now();
     return RELUME_OK;
 }
@@ -199,8 +245,15 @@ static RelumeStatus open_display(const char *name, struct wl_display **display, 
 
 RelumeStatus wayland_connect(const char *name, Platform **platform, RelumeError *error)
 {
-    static const PlatformOps ops = {
-        destroy, wayland_create_window, wayland_destroy_window, wayland_request_frame, before_poll, after_poll, check};
+    static const PlatformOps ops = {destroy,
+                                    toplevel_create,
+                                    toplevel_destroy,
+                                    toplevel_configure,
+                                    toplevel_minimize,
+                                    toplevel_request_frame,
+                                    before_poll,
+                                    after_poll,
+                                    check};
     struct wl_display *display = NULL;
     RelumeStatus status = open_display(name, &display, error);
     if (status)

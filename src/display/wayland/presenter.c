@@ -3,7 +3,7 @@
  * A swapchain never touches the toplevel surface: under explicit sync, a wl_shm buffer on a surface that has had a
  * swapchain is a protocol error, and a hung swapchain cannot be taken off its surface.
  */
-#include "display/wayland/wayland.h"
+#include "display/wayland/presenter.h"
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -34,11 +34,15 @@ static bool plane_init(Plane *plane, Connection *connection, struct wl_surface *
     connection->references++;
     plane->native = native;
     plane->subsurface = wl_subcompositor_get_subsurface(connection->subcompositor, plane->surface, parent);
-    return plane->subsurface;
+    if (connection->viewporter)
+        plane->viewport = wp_viewporter_get_viewport(connection->viewporter, plane->surface);
+    return plane->subsurface && (plane->viewport || !connection->viewporter);
 }
 
 static void plane_finish(Plane *plane)
 {
+    if (plane->viewport)
+        wp_viewport_destroy(plane->viewport);
     if (plane->subsurface)
         wl_subsurface_destroy(plane->subsurface);
     if (plane->native)
@@ -83,19 +87,29 @@ void presenter_request_frame(Presenter *presenter)
     wl_surface_commit(surface);
 }
 
-/* Commits a buffer to the toplevel, stretched to `size`, and takes away the plane that was over it. NULL damages all.
- */
+/* Makes a buffer that is so many pixels wide cover `size`. Without a viewport that takes a whole scale. */
+static void stretch(struct wl_surface *surface, struct wp_viewport *viewport, int32_t width, RelumeSize size)
+{
+    if (viewport)
+        wp_viewport_set_destination(viewport, size.width, size.height);
+    else if (wl_surface_get_version(surface) >= WL_SURFACE_SET_BUFFER_SCALE_SINCE_VERSION)
+        wl_surface_set_buffer_scale(surface, width / size.width);
+}
+
+/* Commits a buffer to the toplevel, and takes away the plane that was over it. NULL damages all. */
 static void commit_toplevel(Presenter *presenter, ShmBuffer *buffer, RelumeSize size, const Damage *damage)
 {
-    if (presenter->viewport)
-        wp_viewport_set_destination(presenter->viewport, size.width, size.height);
-    wl_surface_attach(presenter->surface, buffer->handle, 0, 0);
-    if (!damage)
-        wl_surface_damage(presenter->surface, 0, 0, INT32_MAX, INT32_MAX);
-    for (int i = 0; damage && i < damage->count; i++) {
+    struct wl_surface *surface = presenter->surface;
+    bool tells_damage = damage && wl_surface_get_version(surface) >= WL_SURFACE_DAMAGE_BUFFER_SINCE_VERSION;
+    stretch(surface, presenter->viewport, buffer->bitmap.width, size);
+    wl_surface_attach(surface, buffer->handle, 0, 0);
+    if (!tells_damage)
+        wl_surface_damage(surface, 0, 0, INT32_MAX, INT32_MAX);
+    for (int i = 0; tells_damage && i < damage->count; i++) {
         PixelRect rect = damage->rects[i];
-        wl_surface_damage(presenter->surface, rect.x0, rect.y0, pixel_rect_width(rect), pixel_rect_height(rect));
+        wl_surface_damage_buffer(surface, rect.x0, rect.y0, pixel_rect_width(rect), pixel_rect_height(rect));
     }
+    presenter->owes_commit = false;
     wl_surface_commit(presenter->surface);
     buffer->busy = true;
     presenter->mapped = true;
@@ -110,14 +124,14 @@ static RelumeStatus lock_pixels(Output *output, int32_t width, int32_t height, B
     for (ShmBuffer *buffer = presenter->buffers; buffer < presenter->buffers + MAX_SHM_BUFFERS; buffer++) {
         if (buffer->busy)
             continue;
-        if (buffer->bitmap.width != width || buffer->bitmap.height != height)
+        if (buffer->bitmap.width != width || buffer->bitmap.height != height || buffer->is_opaque != output->is_opaque)
             shm_buffer_finish(buffer);
         if (!chosen || (buffer->handle && !chosen->handle))
             chosen = buffer;
     }
     RelumeStatus status = RELUME_OK;
     if (chosen && !chosen->handle)
-        status = shm_buffer_init(chosen, presenter->connection->shm, width, height, error);
+        status = shm_buffer_init(chosen, presenter->connection->shm, width, height, output->is_opaque, error);
     presenter->locked = chosen;
     *held = chosen ? &chosen->tiles : NULL;
     *bitmap = chosen ? chosen->bitmap : (Bitmap){0};
@@ -127,9 +141,8 @@ static RelumeStatus lock_pixels(Output *output, int32_t width, int32_t height, B
 static void show_pixels(Output *output, const Damage *damage)
 {
     Presenter *presenter = (Presenter *)output;
-    const Bitmap *bitmap = &presenter->locked->bitmap;
     wait_for_frame(presenter, presenter->surface);
-    commit_toplevel(presenter, presenter->locked, (RelumeSize){bitmap->width, bitmap->height, 1}, damage);
+    commit_toplevel(presenter, presenter->locked, presenter->window->size, damage);
     plane_finish(&presenter->next);
     shm_buffer_finish(&presenter->backdrops[0]);
     shm_buffer_finish(&presenter->backdrops[1]);
@@ -146,7 +159,7 @@ static RelumeStatus open_native(Output *output, NativeSurface **native, RelumeEr
     ShmBuffer *backdrop = &presenter->backdrops[!presenter->shown_backdrop];
     shm_buffer_finish(backdrop);
     RelumeSize size = presenter->viewport ? (RelumeSize){1, 1, 1} : presenter->next_size;
-    RelumeStatus status = shm_buffer_init(backdrop, connection->shm, size.width, size.height, error);
+    RelumeStatus status = shm_buffer_init(backdrop, connection->shm, size.width, size.height, false, error);
     if (status)
         return status;
 
@@ -156,6 +169,8 @@ static RelumeStatus open_native(Output *output, NativeSurface **native, RelumeEr
         return FAIL_MEMORY(error);
     wl_surface_set_input_region(plane->surface, nothing);
     wl_region_destroy(nothing);
+    size = presenter->next_size;
+    stretch(plane->surface, plane->viewport, points_to_pixels(size.width, size.scale), size);
     plane->native->references++;
     *native = &plane->native->base;
     return RELUME_OK;
@@ -182,20 +197,20 @@ static void end_present(Output *output, bool presented)
         shm_buffer_finish(&presenter->backdrops[!presenter->shown_backdrop]);
         for (int i = 0; i < MAX_SHM_BUFFERS; i++)
             shm_buffer_finish(&presenter->buffers[i]);
-    } else if (presenter->configured) {
+    } else if (presenter->owes_commit) {
         wl_surface_commit(presenter->surface);
     }
-    presenter->configured &= !presented;
+    presenter->owes_commit &= !presented;
 }
 
 bool presenter_init(Presenter *presenter, Connection *connection, Window *window)
 {
     static const OutputOps ops = {lock_pixels, show_pixels, open_native, begin_present, end_present};
-    *presenter = (Presenter){.base = {&ops}, .connection = connection, .window = window};
+    *presenter = (Presenter){.base = {.ops = &ops}, .connection = connection, .window = window};
     presenter->surface = wl_compositor_create_surface(connection->compositor);
     if (presenter->surface && connection->viewporter)
         presenter->viewport = wp_viewporter_get_viewport(connection->viewporter, presenter->surface);
-    return presenter->surface;
+    return presenter->surface && (presenter->viewport || !connection->viewporter);
 }
 
 void presenter_finish(Presenter *presenter)

@@ -1,5 +1,5 @@
 /* Pixel buffers that are shared with the compositor. */
-#include "display/wayland/wayland.h"
+#include "display/wayland/presenter.h"
 
 #include "base/error.h"
 
@@ -19,10 +19,11 @@ static void on_release(void *data, struct wl_buffer *handle)
     ((ShmBuffer *)data)->busy = false;
 }
 
-RelumeStatus shm_buffer_init(ShmBuffer *buffer, struct wl_shm *shm, int32_t width, int32_t height, RelumeError *error)
+RelumeStatus shm_buffer_init(ShmBuffer *buffer, struct wl_shm *shm, int32_t width, int32_t height, bool is_opaque,
+                             RelumeError *error)
 {
     static const struct wl_buffer_listener listener = {on_release};
-    *buffer = (ShmBuffer){.bitmap = {NULL, width, height, bitmap_target_stride(width)}};
+    *buffer = (ShmBuffer){.bitmap = {NULL, width, height, bitmap_target_stride(width)}, .is_opaque = is_opaque};
     size_t size = size_of(&buffer->bitmap);
     int fd = memfd_create("relume-frame", MFD_CLOEXEC);
     void *pixels = fd >= 0 && ftruncate(fd, (off_t)size) == 0
@@ -32,8 +33,9 @@ RelumeStatus shm_buffer_init(ShmBuffer *buffer, struct wl_shm *shm, int32_t widt
         buffer->bitmap.pixels = pixels;
         struct wl_shm_pool *pool = wl_shm_create_pool(shm, fd, (int32_t)size);
         if (pool) {
-            buffer->handle = wl_shm_pool_create_buffer(
-                pool, 0, width, height, buffer->bitmap.stride * (int32_t)sizeof(Pixel), WL_SHM_FORMAT_ARGB8888);
+            buffer->handle =
+                wl_shm_pool_create_buffer(pool, 0, width, height, buffer->bitmap.stride * (int32_t)sizeof(Pixel),
+                                          is_opaque ? WL_SHM_FORMAT_XRGB8888 : WL_SHM_FORMAT_ARGB8888);
             wl_shm_pool_destroy(pool);
         }
     }
