@@ -1,5 +1,6 @@
 // The names that the package exports.
 export { AsyncObject } from './async-object.js';
+export { Blender, type BlenderSignals } from './blender.js';
 export { Canvas, createCanvas, type MimeType, type Quality } from './canvas/canvas.js';
 export { CanvasRenderingContext2D, type ContextSettings, type FillRule, type ImageSource } from './canvas/context.js';
 export { DOMMatrix, DOMMatrixReadOnly, type DOMMatrixInit } from './canvas/dom-matrix.js';
@@ -15,14 +16,15 @@ export { TextMetrics } from './canvas/text-metrics.js';
 export type { Pixels } from './check.js';
 export type { BlendMode } from './blends.js';
 export { CriticalPicture } from './critical.js';
-export { Blender, Display, Surface } from './display.js';
-export type { Backend, BlenderSignals, Context, DisplaySignals, Size, SurfaceSignals } from './display.js';
+export { Display, type Backend, type Context, type DisplaySignals } from './display.js';
 export { encodeImage, type ImageFormat } from './encode.js';
 export type { ErrorCode, RelumeError } from './errors.js';
 export { RenderHost, type ConnectOptions, type Resource, type ResourceReport } from './host.js';
+export type { InputSignals, KeyInput, Modifiers, PointerInput, WheelInput } from './input.js';
 export { CkPicture } from './picture.js';
 export { Scene, SceneBuilder, type Rect, type Sprites } from './scene.js';
 export type { DisplayStats, SurfaceStats } from './stats.js';
+export { Surface, type Size, type SurfaceSignals } from './surface.js';
 export { TextureManager } from './textures.js';
 export type {
   RestoreFunction,
@@ -32,3 +34,4 @@ export type {
   TextureSignals,
   TextureSource,
 } from './textures.js';
+export type { CustomCursor, Monitor, SurfaceOptions, SurfaceState, WindowSettings } from './window.js';

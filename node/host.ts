@@ -2,7 +2,7 @@
 import { identify } from './async-object.js';
 import { call } from './channel.js';
 import * as check from './check.js';
-import { Display, type Backend, type Context } from './display.js';
+import { Display, type Backend, type DisplayState } from './display.js';
 import { native, type Opened } from './native.js';
 import { textureDefaults } from './textures.js';
 
@@ -21,6 +21,8 @@ export interface ConnectOptions {
   recoveryMemory?: number;
   /** Milliseconds to wait for a compositor that is not up yet. Default 0; it may be Infinity. */
   wait?: number;
+  /** Of the headless display, in hertz: from 1 to 1,000. Default 60. */
+  refreshRate?: number;
 }
 
 export interface Resource {
@@ -75,6 +77,7 @@ export class RenderHost {
           memoryBudget,
           recoveryMemory,
           wait = 0,
+          refreshRate,
         } = check.object(options, 'the options');
         native.connect(
           number,
@@ -84,9 +87,10 @@ export class RenderHost {
           memoryBudget === undefined ? 0 : check.bytes(memoryBudget, 'memoryBudget'),
           recoveryMemory === undefined ? 0 : check.bytes(recoveryMemory, 'recoveryMemory'),
           wait === Infinity ? wait : check.finite(wait, 'wait'),
+          refreshRate === undefined ? 0 : check.positive(check.finite(refreshRate, 'refreshRate'), 'refreshRate'),
         );
       },
-      (opened: Opened<Context>) => new Display(identify(opened), opened.state),
+      (opened: Opened<DisplayState>) => new Display(identify(opened), opened.state),
     );
   }
 

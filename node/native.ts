@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { Pixels } from './check.js';
 import type { RelumeError } from './errors.js';
 import type { DisplayStats, SurfaceStats } from './stats.js';
+import type { NativeSettings } from './window.js';
 
 export type Handle = bigint;
 
@@ -87,11 +88,15 @@ interface Native {
     memoryBudget: number,
     recoveryMemory: number,
     wait: number,
+    refreshRate: number,
   ): void;
   traceResources(call: CallNumber): void;
   close(call: CallNumber, object: Handle): void;
   loseContext(call: CallNumber, display: Handle): void;
-  createSurface(call: CallNumber, display: Handle, width: number, height: number, title?: string): void;
+  createSurface(call: CallNumber, display: Handle, settings: NativeSettings): void;
+  configure(call: CallNumber, surface: Handle, settings: NativeSettings): void;
+  minimize(call: CallNumber, surface: Handle): void;
+  inject(call: CallNumber, surface: Handle, signal: string, value: unknown): void;
   createTextures(call: CallNumber, display: Handle): void;
   createBlender(call: CallNumber, surface: Handle, textures?: Handle): void;
   capture(call: CallNumber, blender: Handle): void;

@@ -1,5 +1,6 @@
 // What a Display says of its health.
-import type { Backend, Surface } from './display.js';
+import type { Backend } from './display.js';
+import type { Surface } from './surface.js';
 
 export interface SurfaceStats {
   surface: Surface;

@@ -68,8 +68,7 @@ static napi_value listen(napi_env env, napi_callback_info info)
 static napi_value keep_alive(napi_env env, napi_callback_info info)
 {
     Arguments arguments = get_arguments(env, info);
-    bool keep = false;
-    napi_get_value_bool(env, arguments.values[0], &keep);
+    bool keep = get_boolean(env, arguments.values[0]);
     (keep ? napi_ref_threadsafe_function : napi_unref_threadsafe_function)(env, arguments.addon->wake);
     return NULL;
 }
@@ -93,7 +92,8 @@ static napi_value connect_display(napi_env env, napi_callback_info info)
                                     .threads = get_integer(env, arguments.values[3]),
                                     .memory_budget = (uint64_t)get_number(env, arguments.values[4]),
                                     .recovery_memory = (uint64_t)get_number(env, arguments.values[5]),
-                                    .wait_ms = get_number(env, arguments.values[6])};
+                                    .wait_ms = get_number(env, arguments.values[6]),
+                                    .refresh_rate = get_number(env, arguments.values[7])};
     RelumeCompletion done = begin_call(&arguments, GIVES_DISPLAY);
     RelumeStatus status = relume_host_connect(addon->host, name, &options, done);
     free(name);
@@ -168,6 +168,7 @@ NAPI_MODULE_INIT()
     export_function(env, exports, "parseColor", parse_color);
     napi_set_named_property(env, exports, "maxNesting", make_number(env, RELUME_MAX_NESTING));
     export_object_calls(env, exports);
+    export_window_calls(env, exports);
     export_texture_calls(env, exports);
     export_picture_calls(env, exports);
     export_scene_calls(env, exports);

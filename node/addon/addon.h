@@ -42,6 +42,7 @@ bool is_defined(napi_env env, napi_value value);
 napi_value get_field(napi_env env, napi_value object, const char *name);
 double get_number(napi_env env, napi_value value);
 int32_t get_integer(napi_env env, napi_value value); /* saturates */
+bool get_boolean(napi_env env, napi_value value);
 void *get_handle(napi_env env, napi_value value);
 char *get_string(napi_env env, napi_value value);                /* to be freed; NULL if it is not a string */
 void *get_array(napi_env env, napi_value value, size_t *length); /* never NULL for a typed array */
@@ -69,6 +70,12 @@ typedef struct {
 /* The fields end with one that has no name. Those with no value are left out. */
 napi_value make_object(napi_env env, const Field *fields);
 #define MAKE_OBJECT(env, ...) make_object((env), (const Field[]){__VA_ARGS__, {NULL, NULL}})
+
+/* signals.c: what signals carry, and objects start with. */
+extern const char *const signal_names[RELUME_SIGNAL_BLUR + 1];
+napi_value make_signal_value(napi_env env, const RelumeSignal *signal);
+napi_value make_display_state(napi_env env, const RelumeDisplay *display);
+napi_value make_surface_state(napi_env env, const RelumeSurface *surface);
 
 /* deliver.c: results and signals on their way to JavaScript. */
 typedef enum {
@@ -144,6 +151,7 @@ RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value attachmen
 
 /* Each adds its functions to the module. */
 void export_object_calls(napi_env env, napi_value exports);
+void export_window_calls(napi_env env, napi_value exports);
 void export_texture_calls(napi_env env, napi_value exports);
 void export_picture_calls(napi_env env, napi_value exports);
 void export_scene_calls(napi_env env, napi_value exports);

@@ -11,54 +11,6 @@ typedef struct {
     ResultKind kind;
 } PendingCall;
 
-static const char *const signal_names[] = {
-    [RELUME_SIGNAL_CLOSED] = "closed",
-    [RELUME_SIGNAL_CONTEXT_LOST] = "context-lost",
-    [RELUME_SIGNAL_CONTEXT_CREATED] = "context-created",
-    [RELUME_SIGNAL_DISCONNECTED] = "disconnected",
-    [RELUME_SIGNAL_RECONNECTED] = "reconnected",
-    [RELUME_SIGNAL_FRAME] = "frame",
-    [RELUME_SIGNAL_RESIZE] = "resize",
-    [RELUME_SIGNAL_CLOSE_REQUESTED] = "close-requested",
-    [RELUME_SIGNAL_TEXTURE_DELETED] = "texture-deleted",
-    [RELUME_SIGNAL_TEXTURE_LOST] = "texture-lost",
-    [RELUME_SIGNAL_RESTORE_REQUESTED] = "restore-requested",
-    [RELUME_SIGNAL_PICTURE_CAPTURED] = "picture-captured",
-};
-
-static napi_value make_context(napi_env env, RelumeBackend backend, const char *device)
-{
-    return MAKE_OBJECT(env, {"backend", make_backend(env, backend)}, {"device", make_string(env, device)});
-}
-
-static napi_value make_size(napi_env env, RelumeSize size)
-{
-    return MAKE_OBJECT(env, {"width", make_number(env, size.width)}, {"height", make_number(env, size.height)},
-                       {"scale", make_number(env, size.scale)});
-}
-
-static napi_value make_signal_value(napi_env env, const RelumeSignal *signal)
-{
-    switch (signal->kind) {
-    case RELUME_SIGNAL_CONTEXT_LOST:
-        return MAKE_OBJECT(env, {"reason", make_string(env, signal->value.reason)});
-    case RELUME_SIGNAL_CONTEXT_CREATED:
-        return make_context(env, signal->value.context.backend, signal->value.context.device);
-    case RELUME_SIGNAL_FRAME:
-        return make_number(env, signal->value.time_ms);
-    case RELUME_SIGNAL_RESIZE:
-        return make_size(env, signal->value.size);
-    case RELUME_SIGNAL_RESTORE_REQUESTED:
-        return MAKE_OBJECT(env, {"id", make_number(env, (double)signal->value.request.texture)},
-                           {"ticket", make_number(env, (double)signal->value.request.ticket)});
-    case RELUME_SIGNAL_TEXTURE_LOST:
-    case RELUME_SIGNAL_TEXTURE_DELETED:
-        return make_number(env, (double)signal->value.texture);
-    default:
-        return NULL;
-    }
-}
-
 static void on_signal(const RelumeSignal *signal, void *user)
 {
     const Addon *addon = user;
@@ -114,14 +66,10 @@ static napi_value make_result_value(Addon *addon, ResultKind kind, const RelumeR
 {
     napi_env env = addon->env;
     switch (kind) {
-    case GIVES_DISPLAY: {
-        RelumeDisplay *display = result->value.display;
-        return adopt(addon, RELUME_OBJECT(display),
-                     make_context(env, relume_display_backend(display), relume_display_device(display)));
-    }
+    case GIVES_DISPLAY:
+        return adopt(addon, RELUME_OBJECT(result->value.display), make_display_state(env, result->value.display));
     case GIVES_SURFACE:
-        return adopt(addon, RELUME_OBJECT(result->value.surface),
-                     make_size(env, relume_surface_size(result->value.surface)));
+        return adopt(addon, RELUME_OBJECT(result->value.surface), make_surface_state(env, result->value.surface));
     case GIVES_BLENDER:
         return adopt(addon, RELUME_OBJECT(result->value.blender),
                      adopt(addon, RELUME_OBJECT(relume_blender_textures(result->value.blender)), NULL));

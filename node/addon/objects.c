@@ -1,8 +1,6 @@
 /* The calls of displays, surfaces and blenders. Each takes its number, then its object. */
 #include "addon.h"
 
-#include <stdlib.h>
-
 #define DEFINE_PLAIN_CALL(name, function, kind)                                                                        \
     static napi_value name(napi_env env, napi_callback_info info)                                                      \
     {                                                                                                                  \
@@ -13,6 +11,7 @@
 
 DEFINE_PLAIN_CALL(lose_context, relume_display_lose_context, GIVES_NOTHING)
 DEFINE_PLAIN_CALL(create_textures, relume_display_create_textures, GIVES_MANAGER)
+DEFINE_PLAIN_CALL(minimize, relume_surface_minimize, GIVES_NOTHING)
 DEFINE_PLAIN_CALL(capture, relume_blender_capture, GIVES_CRITICAL)
 DEFINE_PLAIN_CALL(read_blender, relume_blender_read_pixels, GIVES_PIXELS)
 
@@ -32,19 +31,6 @@ static napi_value create_blender(napi_env env, napi_callback_info info)
     RelumeCompletion done = begin_call(&arguments, options.textures ? GIVES_SHARING_BLENDER : GIVES_BLENDER);
     return end_call(&arguments, done,
                     relume_surface_create_blender(get_handle(env, arguments.values[1]), &options, done));
-}
-
-static napi_value create_surface(napi_env env, napi_callback_info info)
-{
-    Arguments arguments = get_arguments(env, info);
-    const napi_value *values = arguments.values;
-    char *title = get_string(env, values[4]);
-    RelumeSurfaceOptions options = {
-        .width = get_integer(env, values[2]), .height = get_integer(env, values[3]), .title = title};
-    RelumeCompletion done = begin_call(&arguments, GIVES_SURFACE);
-    RelumeStatus status = relume_display_create_surface(get_handle(env, values[1]), &options, done);
-    free(title);
-    return end_call(&arguments, done, status);
 }
 
 static napi_value request_next_frame(napi_env env, napi_callback_info info)
@@ -70,7 +56,7 @@ void export_object_calls(napi_env env, napi_value exports)
 {
     export_function(env, exports, "close", close_object);
     export_function(env, exports, "loseContext", lose_context);
-    export_function(env, exports, "createSurface", create_surface);
+    export_function(env, exports, "minimize", minimize);
     export_function(env, exports, "requestNextFrame", request_next_frame);
     export_function(env, exports, "createTextures", create_textures);
     export_function(env, exports, "capture", capture);

@@ -41,6 +41,13 @@ int32_t get_integer(napi_env env, napi_value value)
     return (int32_t)fmax(fmin(get_number(env, value), INT32_MAX), INT32_MIN);
 }
 
+bool get_boolean(napi_env env, napi_value value)
+{
+    bool truth = false;
+    napi_get_value_bool(env, value, &truth);
+    return truth;
+}
+
 void *get_handle(napi_env env, napi_value value)
 {
     uint64_t address = 0;
