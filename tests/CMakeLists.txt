@@ -1,7 +1,7 @@
 # The C test programs. tests/c.test.js runs them.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-foreach(name animate leaky)
+foreach(name animate leaky listen)
   add_executable(${name} programs/${name}.c)
   target_link_libraries(${name} PRIVATE relume)
 endforeach()
@@ -36,3 +36,11 @@ target_compile_definitions(bad_driver PRIVATE REAL_LOADER="${VULKAN_LIBDIR}/libv
 target_link_libraries(bad_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(bad_driver PROPERTIES NO_SONAME ON C_VISIBILITY_PRESET default)
 target_link_options(bad_driver PRIVATE LINKER:-soname,libvulkan.so.1)
+
+# A compositor for what the real ones cannot offer. It takes the protocols' tables from the library.
+pkg_check_modules(SERVER REQUIRED IMPORTED_TARGET wayland-server xkbcommon)
+file(GLOB compositor CONFIGURE_DEPENDS programs/compositor/*.c)
+add_executable(compositor ${compositor})
+target_include_directories(compositor SYSTEM PRIVATE ${generated})
+target_link_libraries(compositor PRIVATE relume_static PkgConfig::SERVER)
+add_dependencies(compositor relume_objects)

@@ -144,7 +144,7 @@ test('the compositor is told the damage', async (t) => {
     await display.close();
   };
   const { output } = await run(t, script(blink), { env: { ...sway.env, WAYLAND_DEBUG: 'client' } });
-  const damage = [...output.matchAll(/wl_surface[@#]\d+\.damage\((.*)\)/g)].map((match) => match[1]);
+  const damage = [...output.matchAll(/wl_surface[@#]\d+\.damage_buffer\((.*)\)/g)].map((match) => match[1]);
   assert.deepEqual(damage, ['0, 0, 200, 100', ...Array(3).fill('64, 32, 32, 32')]);
 });
 

@@ -1,12 +1,14 @@
 // The examples, run as a user runs them.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import * as GL from 'relume';
 import { startSway } from './support/compositor.js';
 import { decodeElsewhere, writeSamples } from './support/files.js';
-import { assertPixels, differences } from './support/pixels.js';
+import { assertPixels, BLUE, crop, differences, pixelAt, RED, solid } from './support/pixels.js';
 import { BUILD, eventually, ROOT, run, start, temporaryFolder } from './support/system.js';
+import { plugMouse } from './support/virtual-pointer.js';
 
 const DEMO = [process.execPath, join(BUILD, 'programs/examples/demo/main.js')];
 
@@ -58,6 +60,60 @@ test('the slideshow animates its files and ends when it is closed', async (t) =>
 test('the dashboard animates its charts and ends when it is closed', (t) =>
   assertAnimatesUntilClosed(t, [process.execPath, 'examples/dashboard.js'], /^$/));
 
+test('the game is played with the keyboard and the mouse', async (t) => {
+  const sway = await startSway(t, 640, 480);
+  const game = start(t, [process.execPath, 'examples/breakout.js'], { env: sway.env });
+  const PADDLE = [197, 246, 250, 255];
+  const paddleCovers = (x) =>
+    eventually(async () => assert.deepEqual(pixelAt(await sway.screenshot(), x, 446), PADDLE));
+  await paddleCovers(320);
+  const keyboard = sway.type('-P', 'Left', '-s', '50000');
+  await paddleCovers(8);
+  await keyboard.kill();
+  const mouse = await plugMouse(t, sway, 640, 480);
+  await eventually(async () => {
+    mouse.move(400, 200);
+    assert.deepEqual(pixelAt(await sway.screenshot(), 438, 446), PADDLE);
+  });
+  const bricks = async () =>
+    crop(await sway.screenshot(), 0, 60, 640, 108).data.filter((value) => value === 0xab).length;
+  const before = await bricks();
+  mouse.press('left');
+  await eventually(async () => assert.ok((await bricks()) < before - 1000));
+  sway.type('-k', 'Escape');
+  assert.deepEqual(await game.ended, { status: 0, output: '' });
+});
+
+test('the signage player fades between its images on two monitors, with a clock, and names what is no image', async (t) => {
+  const folder = join(temporaryFolder(t), 'Lobby [*]');
+  mkdirSync(folder);
+  for (const [name, color] of Object.entries({ 'a.png': RED, 'b é.png': BLUE }))
+    writeFileSync(join(folder, name), await GL.encodeImage(solid(9, 5, color), 'png'));
+  writeFileSync(join(folder, 'notes.txt'), 'not an image');
+  const sway = await startSway(t, 320, 180, undefined, { WLR_HEADLESS_OUTPUTS: '2' });
+  const player = start(t, [join(BUILD, 'signage'), folder, '2'], { env: sway.env });
+  const seen = new Set();
+  const clocks = new Set();
+  await eventually(async () => {
+    const screen = await sway.screenshot();
+    const [left, right] = [10, 330].map((x) => pixelAt(screen, x, 10));
+    const name = ([red, , blue]) => (red === 255 ? 'red' : blue === 255 ? 'blue' : red && blue ? 'fade' : 'black');
+    seen.add(`${name(left)} ${name(right)}`);
+    if (left[0] === 255) clocks.add(Buffer.from(crop(screen, 154, 116, 150, 48).data).toString('hex'));
+    assert.ok(
+      ['red blue', 'fade fade', 'blue red'].every((state) => seen.has(state)) && clocks.size > 1,
+      `${[...seen]}`,
+    );
+  });
+  assert.deepEqual(
+    (await sway.windows()).map((node) => node.fullscreen_mode),
+    [1, 1],
+  );
+  await sway.command('kill');
+  assert.equal((await player.ended).status, 0);
+  assert.match(player.output, /^'notes.txt'[^\n]*\n$/);
+});
+
 test('the badge is drawn and saved with no compositor', async (t) => {
   const path = join(temporaryFolder(t), 'badge.png');
   assert.deepEqual(await run(t, [join(BUILD, 'badge'), path, 'Text']), { status: 0, output: '' });
@@ -80,6 +136,12 @@ test('the examples on ownership print what they say', async (t) => {
     const program = `${OPENING}${example}await display.close();`;
     assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', program]), { status: 0, output });
   }
+});
+
+test("the manual's injected input prints what it says", async (t) => {
+  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/windows.md'), 'utf8'));
+  const output = [...program.matchAll(/\/\/ prints (.*\n)/g)].map(([, line]) => line).join('');
+  assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', program]), { status: 0, output });
 });
 
 test("the manual's test of recovery passes", async (t) => {

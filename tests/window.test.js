@@ -42,7 +42,11 @@ for (const backend of BACKENDS) {
 
     test('a window has the size that it asks for on weston, and is see-through where nothing is drawn', async (t) => {
       const weston = await startWeston(t, 400, 300);
-      const { display, surface, textures, show } = await open(t, backend, { ...SIZE, socket: weston.socket });
+      const { display, surface, textures, show } = await open(t, backend, {
+        ...SIZE,
+        socket: weston.socket,
+        window: { decorated: false },
+      });
       const id = await textures.fromBitmapData(PICTURE);
       await show((b) => b.addTexture(id, 0, 0).addColor('red'));
       await display.loseContext();

@@ -6,6 +6,8 @@
  *     stuck-create   vkCreateDevice does not return
  *     stuck-present  nor does vkQueuePresentKHR
  *     suspend        the machine sleeps for a minute, and its images come back scrambled; the file is then removed
+ *
+ * The machine seems to have been up for $BAD_DRIVER_UPTIME seconds, if that is set.
  */
 #include <vulkan/vulkan_core.h>
 
@@ -42,6 +44,7 @@ static struct {
 } blocks[MAX_IMAGES];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_long seconds_asleep;
+static long seconds_ahead;
 
 static bool is_on(const char *fault, bool once)
 {
@@ -59,8 +62,25 @@ static void block_while(const char *fault)
 int clock_gettime(clockid_t clock, struct timespec *time) // NOLINT(readability-inconsistent-declaration-parameter-name)
 {
     int result = (int)syscall(SYS_clock_gettime, clock, time);
-    time->tv_sec += clock == CLOCK_BOOTTIME ? seconds_asleep : 0;
+    time->tv_sec += (clock == CLOCK_BOOTTIME ? seconds_asleep : 0) + (clock == CLOCK_REALTIME ? 0 : seconds_ahead);
     return result;
+}
+
+__attribute__((constructor)) static void set_uptime(void)
+{
+    const char *uptime = getenv("BAD_DRIVER_UPTIME");
+    struct timespec now;
+    if (uptime && clock_gettime(CLOCK_MONOTONIC, &now) == 0)
+        seconds_ahead = strtol(uptime, NULL, 10) - now.tv_sec;
+}
+
+/* The kernel knows nothing of that. */
+int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex, const struct timespec *abstime)
+{
+    struct timespec until = *abstime;
+    bool is_real_time = until.tv_sec > 1000000000;
+    until.tv_sec -= is_real_time ? 0 : seconds_ahead;
+    return pthread_cond_clockwait(cond, mutex, is_real_time ? CLOCK_REALTIME : CLOCK_MONOTONIC, &until);
 }
 
 static VkResult CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, const VkAllocationCallbacks *hooks,

@@ -1,5 +1,7 @@
 // Every back end and instruction set, and a short way to draw on one.
+import assert from 'node:assert/strict';
 import * as GL from 'relume';
+import { eventually } from './system.js';
 
 export const BACKENDS = ['cpu', 'vulkan'];
 
@@ -16,14 +18,14 @@ export function build(write) {
 export async function open(
   t,
   renderer = 'cpu',
-  { width = 4, height = 4, title, socket = 'headless', shares = false, ...options } = {},
+  { width = 4, height = 4, title, socket = 'headless', shares = false, window, ...options } = {},
 ) {
   if (INSTRUCTION_SETS.includes(renderer)) process.env.RELUME_CPU = renderer;
   const backend = renderer === 'vulkan' ? renderer : 'cpu';
   const display = await GL.RenderHost.Connect(socket, { backend, ...options });
   delete process.env.RELUME_CPU;
   t.after(() => display.close());
-  const surface = await display.createSurface({ width, height, title });
+  const surface = await display.createSurface({ width, height, title, ...window });
   const blender = await surface.createBlender({ textures: shares ? await display.createTextureManager() : undefined });
   const show = (write) => blender.update(build(write));
   const draw = async (write) => (await Promise.all([show(write), blender.readPixels()]))[1];
@@ -41,4 +43,20 @@ export function record(object, ...names) {
   const seen = [];
   for (const name of names) object.connect(name, () => seen.push(name));
   return seen;
+}
+
+/** A list that fills with each signal's name and those fields of its value. */
+export function recordValues(object, fieldsByName) {
+  const seen = [];
+  for (const [name, fields] of Object.entries(fieldsByName)) {
+    object.connect(name, (value) =>
+      seen.push([name, ...(typeof value === 'string' ? [value] : fields.map((field) => value[field]))]),
+    );
+  }
+  /** Waits for those, and then forgets them. */
+  const expect = async (...expected) => {
+    await eventually(() => assert.deepEqual(seen, expected));
+    seen.length = 0;
+  };
+  return { seen, expect };
 }
