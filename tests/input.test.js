@@ -20,7 +20,7 @@ const MOUSE = {
   'pointer-up': [...POINTER, 'cancelled'],
 };
 const KEYS = { 'key-down': ['key', 'code'], 'key-up': ['key', 'code'], text: [] };
-const KEY = { 1: 1, y: 21, e: 18, q: 16, a: 30, acute: 13, enter: 28, control: 29, shift: 42, alt: 56, space: 57, f11: 87, keypad7: 71, numLock: 69, altGr: 100, up: 103, logo: 125 }; // prettier-ignore
+const KEY = { 1: 1, y: 21, e: 18, q: 16, a: 30, acute: 13, enter: 28, control: 29, shift: 42, rightShift: 54, f13: 183, alt: 56, space: 57, f11: 87, keypad7: 71, numLock: 69, altGr: 100, up: 103, logo: 125 }; // prettier-ignore
 
 const tap = (code) => [`key ${code} 1`, `key ${code} 0`];
 const chord = (modifier, code) => [`key ${modifier} 1`, ...tap(code), `key ${modifier} 0`];
@@ -223,7 +223,7 @@ describe('on the small compositor', () => {
     }
   });
 
-  test('a dead key composes with the next, through Shift, and not across a blur', async (t) => {
+  test('a dead key composes with the next, through Shift, and not across a blur or a shortcut', async (t) => {
     const { small, surface } = await openSmall(t);
     const { expect } = recordValues(surface, { 'key-down': ['key'], text: [] });
     await small.command('layout de', 'focus', ...tap(KEY.acute), ...chord(KEY.shift, KEY.e), ...tap(KEY.e));
@@ -237,6 +237,15 @@ describe('on the small compositor', () => {
     );
     await small.command(...tap(KEY.acute), 'blur', 'focus', ...tap(KEY.a));
     await expect(['key-down', 'Dead'], ['key-down', 'a'], ['text', 'a']);
+    await small.command(...tap(KEY.acute), ...chord(KEY.control, KEY.q), ...tap(KEY.e));
+    await expect(['key-down', 'Dead'], ['key-down', 'Control'], ['key-down', 'q'], ['key-down', 'e'], ['text', 'e']);
+  });
+
+  test('Shift holds until both its keys are up, and F13 has its name', async (t) => {
+    const { small, surface } = await openSmall(t);
+    const { expect } = recordValues(surface, { 'key-up': ['key', 'shiftKey'] });
+    await small.command('focus', ...chord(KEY.shift, KEY.rightShift), ...tap(KEY.f13));
+    await expect(['key-up', 'Shift', true], ['key-up', 'Shift', false], ['key-up', 'F13', false]);
   });
 
   test('repeat follows the compositor, types, and does not pile up behind a busy application', async (t) => {

@@ -5,7 +5,7 @@ import { describe, test } from 'node:test';
 import * as GL from 'relume';
 import { startSmallCompositor, startSway, startWeston } from './support/compositor.js';
 import { assertPixels, BLACK, BLUE, crop, differences, GREEN, pixelAt, RED, solid } from './support/pixels.js';
-import { BACKENDS, build, open } from './support/renderers.js';
+import { BACKENDS, build, open, recordValues } from './support/renderers.js';
 import { eventually } from './support/system.js';
 import { plugMouse } from './support/virtual-pointer.js';
 
@@ -56,6 +56,58 @@ for (const backend of BACKENDS) {
       await showsBlue(sway, 180, 190);
       assert.equal(surface.fullscreen, false);
     });
+
+    test('a floating window follows the application and the user in turn', async (t) => {
+      const sway = await startSway(t, SCREEN.width, SCREEN.height);
+      await sway.command('for_window [title=".*"] floating enable');
+      const { surface } = await openOn(t, sway, backend, { title: 'Tool' });
+      const has = async (width, height) => {
+        await showsBlue(sway, width, height);
+        await eventually(async () => {
+          const [{ rect }] = await sway.windows();
+          assert.deepEqual([rect.width, rect.height, surface.width], [width, height, width]);
+        });
+      };
+      await has(160, 100);
+      for (const side of [120, 180]) {
+        await sway.command('resize set 200 150');
+        await has(200, 150);
+        await surface.configure({ width: side, height: side });
+        await has(side, side);
+      }
+      await sway.command('floating disable');
+      await has(400, 300);
+      await sway.command('floating enable, resize set 300 200');
+      await has(300, 200);
+    });
+
+    for (const decorated of [true, false]) {
+      test(`weston accepts each size of a window that is larger than its screen, ${decorated ? 'with' : 'without'} a bar`, async (t) => {
+        const weston = await startWeston(t, 320, 240);
+        const room = decorated ? 216 : 240;
+        const { display, surface, show } = await openOn(t, weston, backend, {
+          width: 500,
+          height: 400,
+          decorated,
+          maximized: true,
+        });
+        const { seen } = recordValues(display, { disconnected: [] });
+        await showsBlue(weston, 320, room);
+        await surface.configure({ fullscreen: true });
+        await eventually(() => assert.ok(surface.fullscreen));
+        await show((b) => b.addColor('red'));
+        await eventually(async () => assertPixels(await weston.screenshot(), solid(320, 240, RED)));
+        await show((b) => b.addColor('blue'));
+        await surface.configure({ fullscreen: false });
+        await eventually(() => assert.deepEqual([surface.fullscreen, surface.height], [false, room]));
+        await surface.configure({ maximized: false });
+        await eventually(() => assert.equal(surface.width, 500));
+        await surface.configure({ fullscreen: true });
+        await eventually(() => assert.equal(surface.width, 320));
+        await showsBlue(weston, 320, 240);
+        assert.deepEqual(seen, []);
+      });
+    }
 
     test('an opaque window shows black where a transparent one shows what is under it', async (t) => {
       const sway = await startSway(t, SCREEN.width, SCREEN.height);
@@ -181,6 +233,63 @@ test('sway is asked for its title bar, unless the window wants none', async (t) 
       ['normal', 'csd'],
     ),
   );
+});
+
+test('libdecor draws the bar that a compositor declines to, unless that is too old for it', async (t) => {
+  for (const [option, bar] of [
+    ['zxdg_decoration_manager_v1=1', 24],
+    ['wl_seat=2', 0],
+    ['wl_output=1', 0],
+    ['wl_compositor=3', 0],
+  ]) {
+    const small = await startSmallCompositor(t, option);
+    await openOn(t, small, 'cpu');
+    await eventually(() =>
+      assert.equal(small.heard('set_window_geometry').at(-1), `set_window_geometry 160 ${100 + bar}`, option),
+    );
+  }
+});
+
+test('a window with a bar may be limited to less than its buttons need', async (t) => {
+  for (const limits of [
+    { maxWidth: 100, maxHeight: 40 },
+    { minWidth: 100, maxWidth: 100, minHeight: 40, maxHeight: 40 },
+  ]) {
+    const small = await startSmallCompositor(t);
+    await openOn(t, small, 'cpu', { limits });
+    await small.command('configure 0 0 4', 'configure 150 150 4');
+    await eventually(() => assert.equal(small.heard('ack_configure').length, 3));
+    await eventually(() => assert.equal(small.heard('set_window_geometry').at(-1), 'set_window_geometry 100 64'));
+  }
+});
+
+test('a flood of settings, even to a compositor that reads nothing, leaves the last', async (t) => {
+  const sway = await startSway(t, 100, 100);
+  const { display, surface } = await openOn(t, sway, 'cpu');
+  const { seen } = recordValues(display, { disconnected: [] });
+  const title = (i) => `${i}`.padEnd(2000, '.');
+  await Promise.all(Array.from({ length: 2000 }, (_, i) => surface.configure({ title: title(i) })));
+  process.kill(sway.pid, 'SIGSTOP');
+  for (let i = 0; i < 1000; i++) await surface.configure({ title: title(i), cursor: { pixels: solid(4, 4, RED) } });
+  process.kill(sway.pid, 'SIGCONT');
+  await eventually(async () => assert.equal((await sway.windows())[0].name, title(999)));
+  assert.deepEqual(seen, []);
+});
+
+test('after a restart a window fills the monitor that the user chose', async (t) => {
+  const first = await startSway(t, 100, 100, undefined, { WLR_HEADLESS_OUTPUTS: '2' });
+  const { display, surface } = await openOn(t, first, 'cpu', { title: 'Sign', fullscreen: 'HEADLESS-1' });
+  const isOn = (...state) => eventually(() => assert.deepEqual([surface.monitor, surface.fullscreen], state));
+  await isOn('HEADLESS-1', true);
+  await first.command('[title=Sign] fullscreen disable, move container to output HEADLESS-2');
+  await isOn('HEADLESS-2', false);
+  await first.command('[title=Sign] fullscreen enable');
+  await isOn('HEADLESS-2', true);
+  const [{ rect }] = await first.windows();
+  await first.kill();
+  const [next] = await Promise.all([first.restart(), once(display, 'reconnected')]);
+  await eventually(async () => assert.deepEqual((await next.windows())[0].rect, rect));
+  await isOn('HEADLESS-2', true);
 });
 
 test('a headless window gets what it asks for', async (t) => {

@@ -19,8 +19,8 @@ static bool floats(Offer offer)
 }
 
 /*
- * Only a change counts: an offer that crossed the application's request must not undo it. A window that floats again
- * has its own size back, which compositors remember less well.
+ * Only a change counts: an offer that crossed the application's request must not undo it. A window that was maximised
+ * or fullscreen, or has only ever been a tile, has its own size back, which compositors remember less well.
  */
 void window_take_offer(Window *window, Offer offer)
 {
@@ -28,15 +28,28 @@ void window_take_offer(Window *window, Offer offer)
     Offer before = window->offer;
     if (offer.maximized != before.maximized)
         settings->maximized = offer.maximized;
-    if (offer.fullscreen != before.fullscreen)
+    if (offer.fullscreen != before.fullscreen && offer.fullscreen != settings->fullscreen) {
         settings->fullscreen = offer.fullscreen;
-    if (floats(offer) && floats(before) && (offer.width != before.width || offer.height != before.height)) {
+        snprintf(settings->monitor, sizeof settings->monitor, "%s", offer.fullscreen ? window->monitor : "");
+    }
+    bool may_resize = floats(before) || (window->has_floated && !before.maximized && !before.fullscreen);
+    if (floats(offer) && may_resize && (offer.width != before.width || offer.height != before.height)) {
         settings->width = offer.width > 0 ? offer.width : settings->width;
         settings->height = offer.height > 0 ? offer.height : settings->height;
     }
     window->offer = offer;
     window->events |= WINDOW_CONFIGURED;
     window_fit(window, window->size.scale);
+}
+
+/* From now on, an offer of the size before this one is a change again. */
+void window_note_shown(Window *window, RelumeSize size)
+{
+    /* Before it offers a size, a compositor may not have decided whether the window floats. */
+    if (!floats(window->offer) || window->offer.width <= 0 || !size_equals(size, window->size))
+        return;
+    window->has_floated = true;
+    window->offer = (Offer){.width = size.width, .height = size.height};
 }
 
 static int32_t choose_side(int32_t imposed, int32_t wanted, int32_t low, int32_t high, double scale)

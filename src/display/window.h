@@ -28,7 +28,8 @@ typedef void InputListener(void *owner, RelumeSignal signal);
 typedef struct {
     Output *output; /* NULL if frames stay in memory */
     WindowSettings *settings;
-    Offer offer; /* the last */
+    Offer offer;      /* the last */
+    bool has_floated; /* at the size that the application last set */
     RelumeSize size;
     char monitor[RELUME_NAME_SIZE];
     int64_t frame_interval;
@@ -42,6 +43,9 @@ typedef struct {
 
 void window_init(Window *window, WindowSettings *settings);
 void window_take_offer(Window *window, Offer offer);
+
+/* The compositor has been given a frame of that size. */
+void window_note_shown(Window *window, RelumeSize size);
 
 /* After a change of the settings or of the scale. */
 void window_fit(Window *window, double scale);

@@ -30,7 +30,10 @@ int main(void)
     relume_blender_update(blender.value.blender, scene, (RelumeCompletion){0});
     relume_scene_release(scene);
     relume_builder_destroy(builder);
-    for (puts("ready"); !is_done; relume_host_dispatch(host))
+    puts("ready");
+    while (!is_done) {
         poll(&(struct pollfd){.fd = relume_host_fd(host), .events = POLLIN}, 1, -1);
+        relume_host_dispatch(host);
+    }
     relume_host_dispose(host);
 }

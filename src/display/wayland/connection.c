@@ -38,6 +38,10 @@ static int64_t before_poll(Platform *platform, struct pollfd *entry)
         return NEVER;
     /* A driver may have read our events along with its own. A poll for writing returns at once, to deal with them. */
     short events = POLLIN;
+    /* Sending settings may also give a window events. */
+    LIST_EACH(link, &((Connection *)platform)->windows)
+        if (toplevel_send_settings(toplevel_at(link)))
+            events |= POLLOUT;
     while (wl_display_prepare_read(display) != 0) {
         events |= POLLOUT;
         if (!dispatch(platform))
@@ -119,6 +123,9 @@ static void on_global(void *data, struct wl_registry *registry, uint32_t name, c
     BIND(output_manager, zxdg_output_manager_v1, 2);
     BIND(idle_manager, zwp_idle_inhibit_manager_v1, 1);
 #undef BIND
+#define IS_BELOW(type, oldest) (strcmp(interface, type##_interface.name) == 0 && version < (oldest))
+    connection->has_old_globals |= IS_BELOW(wl_compositor, 4) || IS_BELOW(wl_seat, 3) || IS_BELOW(wl_output, 2);
+#undef IS_BELOW
     if (strcmp(interface, wl_seat_interface.name) == 0)
         seat_create(connection, name, version);
     if (strcmp(interface, wl_output_interface.name) == 0)

@@ -12,6 +12,7 @@ typedef struct {
     struct wl_registry *registry;
     struct wl_callback *greeting; /* until the compositor has listed its globals, and they their properties */
     bool has_globals;
+    bool has_old_globals; /* too old for libdecor */
     int64_t connected_at;
     struct wl_compositor *compositor;
     struct wl_subcompositor *subcompositor;
@@ -31,8 +32,7 @@ typedef struct {
 
     /* These are made when they are first needed. */
     struct libdecor *decorator;
-    struct wl_cursor_theme *cursor_theme;
-    int cursor_scale;
+    struct wl_cursor_theme *cursor_themes[MAX_SCALE + 1]; /* by scale */
     struct xkb_context *xkb;
     struct xkb_compose_table *compose_table;
 } Connection;

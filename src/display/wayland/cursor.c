@@ -14,21 +14,21 @@ typedef struct {
 
 void cursors_finish(Connection *connection)
 {
-    if (connection->cursor_theme)
-        wl_cursor_theme_destroy(connection->cursor_theme);
+    for (size_t i = 0; i < COUNT_OF(connection->cursor_themes); i++)
+        if (connection->cursor_themes[i])
+            wl_cursor_theme_destroy(connection->cursor_themes[i]);
 }
 
 static struct wl_cursor_theme *load_theme(Connection *connection, int scale)
 {
-    if (connection->cursor_scale == scale)
-        return connection->cursor_theme;
+    struct wl_cursor_theme **theme = &connection->cursor_themes[scale];
     const char *setting = getenv("XCURSOR_SIZE");
     long size = setting ? strtol(setting, NULL, 10) : 0;
-    cursors_finish(connection);
-    connection->cursor_scale = scale;
-    return connection->cursor_theme =
-               wl_cursor_theme_load(getenv("XCURSOR_THEME"),
-                                    (size > 0 && size <= MAX_SIZE ? (int)size : DEFAULT_SIZE) * scale, connection->shm);
+    if (!*theme)
+        *theme =
+            wl_cursor_theme_load(getenv("XCURSOR_THEME"),
+                                 (size > 0 && size <= MAX_SIZE ? (int)size : DEFAULT_SIZE) * scale, connection->shm);
+    return *theme;
 }
 
 static Look look_up(Connection *connection, const CursorName *name, int scale)
@@ -52,7 +52,7 @@ static Look look_of(Toplevel *toplevel)
     const Cursor *cursor = &toplevel->base.settings->cursor;
     const Bitmap *bitmap = &cursor->bitmap;
     if (cursor->name)
-        return look_up(toplevel->connection, cursor->name, (int)ceil(toplevel->base.size.scale));
+        return look_up(toplevel->connection, cursor->name, (int)MIN(ceil(toplevel->base.size.scale), MAX_SCALE));
     if (bitmap->pixels && !toplevel->cursor.handle &&
         !shm_buffer_init(&toplevel->cursor, toplevel->connection->shm, bitmap->width, bitmap->height, false, NULL))
         bitmap_copy(&toplevel->cursor.bitmap, 0, 0, bitmap);

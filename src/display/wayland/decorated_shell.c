@@ -7,6 +7,9 @@
 
 #define START_WAIT MILLISECONDS(1000)
 
+/* A plugin raises the minimum size to fit its buttons, and libdecor does not survive a maximum below that. */
+#define SMALLEST_MAXIMUM 160
+
 /* With a configuration, it also acknowledges that. Either shows with the toplevel's next commit. */
 static void commit_size(Toplevel *toplevel, struct libdecor_configuration *configuration)
 {
@@ -16,7 +19,7 @@ static void commit_size(Toplevel *toplevel, struct libdecor_configuration *confi
     libdecor_state_free(state);
 }
 
-static void on_configure(struct libdecor_frame *frame, struct libdecor_configuration *configuration, void *data)
+static Offer read_offer(struct libdecor_frame *frame, struct libdecor_configuration *configuration)
 {
     const unsigned tiled = LIBDECOR_WINDOW_STATE_TILED_LEFT | LIBDECOR_WINDOW_STATE_TILED_RIGHT |
                            LIBDECOR_WINDOW_STATE_TILED_TOP | LIBDECOR_WINDOW_STATE_TILED_BOTTOM;
@@ -24,9 +27,29 @@ static void on_configure(struct libdecor_frame *frame, struct libdecor_configura
     int width = 0, height = 0;
     libdecor_configuration_get_window_state(configuration, &state);
     libdecor_configuration_get_content_size(configuration, frame, &width, &height);
-    toplevel_take_offer(data, (Offer){width, height, state & LIBDECOR_WINDOW_STATE_MAXIMIZED,
-                                      state & LIBDECOR_WINDOW_STATE_FULLSCREEN, state & tiled});
+    return (Offer){width, height, state & LIBDECOR_WINDOW_STATE_MAXIMIZED, state & LIBDECOR_WINDOW_STATE_FULLSCREEN,
+                   state & tiled};
+}
+
+static void on_configure(struct libdecor_frame *frame, struct libdecor_configuration *configuration, void *data)
+{
+    Window *window = &((Toplevel *)data)->base;
+    Offer before = window->offer, offer = read_offer(frame, configuration);
+    toplevel_take_offer(data, offer);
+    /* Weston 10 centres a fullscreen window with the subsurfaces that it had before the commit, so they go at once. */
+    bool drops_bar = offer.fullscreen && !before.fullscreen && ((Toplevel *)data)->presenter.mapped;
+    if (drops_bar)
+        libdecor_frame_set_visibility(frame, false);
     commit_size(data, configuration);
+    if (drops_bar)
+        libdecor_frame_set_visibility(frame, true);
+    /* libdecor takes off the bar that the window has, and the commit may have added or removed it. */
+    Offer exact = read_offer(frame, configuration);
+    if (exact.width != offer.width || exact.height != offer.height) {
+        window->offer = before;
+        toplevel_take_offer(data, exact);
+        commit_size(data, NULL);
+    }
 }
 
 static void on_close(struct libdecor_frame *frame, void *data)
@@ -46,7 +69,7 @@ static void on_dismiss_popup(struct libdecor_frame *frame, const char *seat, voi
     (void)frame, (void)seat, (void)data;
 }
 
-/* A context that has failed decorates nothing, and the plain shell takes over. */
+/* A context that fails as it starts decorates nothing, and the plain shell takes over. */
 static void on_error(struct libdecor *context, enum libdecor_error error, const char *message)
 {
     (void)context, (void)error, (void)message;
@@ -85,6 +108,8 @@ static void configure(Toplevel *toplevel, unsigned fields)
     if (fields & RELUME_SET_TITLE)
         libdecor_frame_set_title(toplevel->frame, settings->title);
     if (fields & RELUME_SET_LIMITS) {
+        limits.max_width = limits.max_width ? MAX(limits.max_width, SMALLEST_MAXIMUM) : 0;
+        limits.max_height = limits.max_height ? MAX(limits.max_height, SMALLEST_MAXIMUM) : 0;
         bool is_fixed = limits.max_width && limits.min_width == limits.max_width && limits.max_height &&
                         limits.min_height == limits.max_height;
         /* A frame that is not resizable keeps the size of each commit as its limits. */
@@ -104,4 +129,4 @@ void decorator_finish(Connection *connection)
         libdecor_unref(connection->decorator);
 }
 
-const Shell decorated_shell = {open_decorated, close_decorated, configure};
+const Shell decorated_shell = {open_decorated, close_decorated, configure, NULL};

@@ -102,7 +102,7 @@ const char *name_code(uint32_t scancode)
     return scancode < COUNT_OF(codes) && codes[scancode] ? codes[scancode] : UNKNOWN;
 }
 
-const char *name_key(xkb_keysym_t symbol, char character[KEY_TEXT_SIZE])
+const char *name_key(xkb_keysym_t symbol, uint32_t scancode, char character[KEY_TEXT_SIZE])
 {
     character[0] = '\0';
     for (size_t i = 0; i < COUNT_OF(keys); i++)
@@ -120,5 +120,8 @@ const char *name_key(xkb_keysym_t symbol, char character[KEY_TEXT_SIZE])
         return "Dead";
     uint32_t point = xkb_keysym_to_utf32(symbol);
     bool is_control = point < ' ' || (point >= 0x7f && point < 0xa0);
-    return !is_control && xkb_keysym_to_utf8(symbol, character, KEY_TEXT_SIZE) > 0 ? character : UNKNOWN;
+    if (!is_control && xkb_keysym_to_utf8(symbol, character, KEY_TEXT_SIZE) > 0)
+        return character;
+    /* The usual keymaps give these to makers' launch keys. */
+    return scancode >= KEY_F13 && scancode <= KEY_F24 ? codes[scancode] : UNKNOWN;
 }

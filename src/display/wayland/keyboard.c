@@ -86,6 +86,7 @@ static void leave(Seat *seat)
     const Toplevel *toplevel = keyboard->focus;
     keyboard->focus = NULL;
     keyboard->repeat_at = keyboard->modifiers = 0;
+    memset(keyboard->held, 0, sizeof keyboard->held);
     if (keyboard->compose)
         xkb_compose_state_reset(keyboard->compose);
     if (!toplevel)
@@ -125,6 +126,25 @@ static bool compose(struct xkb_compose_state *state, xkb_keysym_t symbol, char t
     return status != XKB_COMPOSE_NOTHING;
 }
 
+static uint32_t modifier_of(const char *key)
+{
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++)
+        if (strcmp(key, modifiers[i].key) == 0)
+            return modifiers[i].bit;
+    return 0;
+}
+
+/* On the web a modifier's own key already counts. Wayland tells of the change afterwards. */
+static uint32_t count_own_key(Keyboard *keyboard, uint32_t scancode, uint32_t own, bool is_down)
+{
+    if (scancode < COUNT_OF(keyboard->held))
+        keyboard->held[scancode] = is_down ? (uint8_t)own : 0;
+    bool is_held = is_down;
+    for (size_t i = 0; own && i < COUNT_OF(keyboard->held); i++)
+        is_held |= keyboard->held[i] == own;
+    return is_held ? keyboard->modifiers | own : keyboard->modifiers & ~own;
+}
+
 /* Gives whether the key may repeat. */
 static bool emit_key(Keyboard *keyboard, uint32_t scancode, bool is_down, bool is_repeat)
 {
@@ -132,17 +152,17 @@ static bool emit_key(Keyboard *keyboard, uint32_t scancode, bool is_down, bool i
     xkb_keysym_t symbol = keyboard->state ? xkb_state_key_get_one_sym(keyboard->state, keycode) : XKB_KEY_NoSymbol;
     char character[KEY_TEXT_SIZE], composed[KEY_TEXT_SIZE] = "";
     RelumeKeyInput input = {
-        name_key(symbol, character), name_code(scancode), "", scancode, keyboard->modifiers, is_repeat};
+        name_key(symbol, scancode, character), name_code(scancode), "", scancode, keyboard->modifiers, is_repeat};
     bool types = is_down && !(input.modifiers & (RELUME_CTRL | RELUME_ALT | RELUME_META));
     bool composes = types && !is_repeat && compose(keyboard->compose, symbol, composed);
     if (types)
         input.text = composes ? composed : character;
     if (composed[0])
         input.key = composed;
-    /* On the web a modifier's own key already counts. Wayland tells of the change afterwards. */
-    for (size_t i = 0; i < COUNT_OF(modifiers); i++)
-        if (strcmp(input.key, modifiers[i].key) == 0)
-            input.modifiers = is_down ? input.modifiers | modifiers[i].bit : input.modifiers & ~modifiers[i].bit;
+    uint32_t own = modifier_of(input.key);
+    if (is_down && !types && !own && keyboard->compose)
+        xkb_compose_state_reset(keyboard->compose);
+    input.modifiers = count_own_key(keyboard, scancode, own, is_down);
     window_emit(&keyboard->focus->base,
                 (RelumeSignal){.kind = is_down ? RELUME_SIGNAL_KEY_DOWN : RELUME_SIGNAL_KEY_UP, .value.key = input});
     return !composes && keyboard->state && xkb_keymap_key_repeats(xkb_state_get_keymap(keyboard->state), keycode);

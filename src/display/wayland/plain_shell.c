@@ -4,6 +4,8 @@
 #include "xdg-decoration-unstable-v1.h"
 #include "xdg-shell.h"
 
+#include <string.h>
+
 static void on_offer(void *data, struct xdg_toplevel *handle, int32_t width, int32_t height, struct wl_array *states)
 {
     (void)handle;
@@ -30,10 +32,17 @@ static void on_configure(void *data, struct xdg_surface *surface, uint32_t seria
     toplevel_take_offer(toplevel, toplevel->plain.offer);
 }
 
+static void on_decoration(void *data, struct zxdg_toplevel_decoration_v1 *decoration, uint32_t mode)
+{
+    (void)decoration;
+    ((Toplevel *)data)->plain.has_no_bar = mode == ZXDG_TOPLEVEL_DECORATION_V1_MODE_CLIENT_SIDE;
+}
+
 static bool open_plain(Toplevel *toplevel)
 {
     static const struct xdg_surface_listener surface_listener = {on_configure};
     static const struct xdg_toplevel_listener listener = {.configure = on_offer, .close = on_close};
+    static const struct zxdg_toplevel_decoration_v1_listener decoration_listener = {on_decoration};
     const Connection *connection = toplevel->connection;
     toplevel->plain.surface = xdg_wm_base_get_xdg_surface(connection->shell, toplevel->presenter.surface);
     toplevel->handle = toplevel->plain.surface ? xdg_surface_get_toplevel(toplevel->plain.surface) : NULL;
@@ -44,11 +53,13 @@ static bool open_plain(Toplevel *toplevel)
     if (connection->decoration_manager)
         toplevel->plain.decoration =
             zxdg_decoration_manager_v1_get_toplevel_decoration(connection->decoration_manager, toplevel->handle);
-    if (toplevel->plain.decoration)
-        zxdg_toplevel_decoration_v1_set_mode(toplevel->plain.decoration,
-                                             toplevel->base.settings->undecorated
-                                                 ? ZXDG_TOPLEVEL_DECORATION_V1_MODE_CLIENT_SIDE
-                                                 : ZXDG_TOPLEVEL_DECORATION_V1_MODE_SERVER_SIDE);
+    if (!toplevel->plain.decoration)
+        return true;
+    zxdg_toplevel_decoration_v1_add_listener(toplevel->plain.decoration, &decoration_listener, toplevel);
+    zxdg_toplevel_decoration_v1_set_mode(toplevel->plain.decoration,
+                                         toplevel->base.settings->undecorated
+                                             ? ZXDG_TOPLEVEL_DECORATION_V1_MODE_CLIENT_SIDE
+                                             : ZXDG_TOPLEVEL_DECORATION_V1_MODE_SERVER_SIDE);
     return true;
 }
 
@@ -60,6 +71,7 @@ static void close_plain(Toplevel *toplevel)
         xdg_toplevel_destroy(toplevel->handle);
     if (toplevel->plain.surface)
         xdg_surface_destroy(toplevel->plain.surface);
+    memset(&toplevel->plain, 0, sizeof toplevel->plain);
 }
 
 static void configure(Toplevel *toplevel, unsigned fields)
@@ -73,4 +85,10 @@ static void configure(Toplevel *toplevel, unsigned fields)
     }
 }
 
-const Shell plain_shell = {open_plain, close_plain, configure};
+/* Otherwise the window would be as large as the plane that it is about to drop. */
+static void outline(Toplevel *toplevel, RelumeSize size)
+{
+    xdg_surface_set_window_geometry(toplevel->plain.surface, 0, 0, size.width, size.height);
+}
+
+const Shell plain_shell = {open_plain, close_plain, configure, outline};

@@ -109,11 +109,13 @@ static void commit_toplevel(Presenter *presenter, ShmBuffer *buffer, RelumeSize 
         PixelRect rect = damage->rects[i];
         wl_surface_damage_buffer(surface, rect.x0, rect.y0, pixel_rect_width(rect), pixel_rect_height(rect));
     }
+    /* First, or Weston 10 would centre a fullscreen window by the old plane. */
+    plane_finish(&presenter->shown);
+    presenter->before_commit(presenter->window, size);
     presenter->owes_commit = false;
     wl_surface_commit(presenter->surface);
     buffer->busy = true;
     presenter->mapped = true;
-    plane_finish(&presenter->shown);
 }
 
 static RelumeStatus lock_pixels(Output *output, int32_t width, int32_t height, Bitmap *bitmap, Tiles **held,
@@ -198,6 +200,9 @@ static void end_present(Output *output, bool presented)
         for (int i = 0; i < MAX_SHM_BUFFERS; i++)
             shm_buffer_finish(&presenter->buffers[i]);
     } else if (presenter->owes_commit) {
+        /* Weston 10 overlooks a new state that comes with no buffer. */
+        wl_surface_attach(presenter->surface, presenter->backdrops[presenter->shown_backdrop].handle, 0, 0);
+        presenter->before_commit(presenter->window, presenter->next_size);
         wl_surface_commit(presenter->surface);
     }
     presenter->owes_commit &= !presented;

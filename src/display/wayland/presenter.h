@@ -35,6 +35,7 @@ typedef struct {
     Output base;
     Connection *connection;
     Window *window;
+    void (*before_commit)(Window *window, RelumeSize size); /* of the toplevel, with a buffer */
     struct wl_surface *surface;
     struct wp_viewport *viewport;
     struct wl_callback *frame;

@@ -188,7 +188,7 @@ void screens_publish(Connection *connection)
         screen->is_new = strcmp(name, screen->monitor.name) != 0;
         if (count == MAX_MONITORS)
             continue;
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): both are whole copies of what calloc gave */
+        /* NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): both are whole copies of what calloc gave */
         platform->monitors_changed |= memcmp(&platform->monitors[count], &screen->monitor, sizeof(RelumeMonitor)) != 0;
         memcpy(&platform->monitors[count++], &screen->monitor, sizeof(RelumeMonitor));
     }

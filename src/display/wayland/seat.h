@@ -30,6 +30,7 @@ typedef struct {
     struct xkb_state *state; /* NULL until there is a keymap */
     struct xkb_compose_state *compose;
     uint32_t modifiers;
+    uint8_t held[UINT8_MAX + 1];       /* the modifier of each key that is down, by scancode */
     int32_t repeat_rate, repeat_delay; /* a second, and in milliseconds */
     uint32_t repeating;
     int64_t repeat_at; /* or 0 */

@@ -158,11 +158,10 @@ static void set_inhibitor(Toplevel *toplevel, bool inhibits)
     }
 }
 
-void toplevel_configure(Window *window, unsigned fields)
+static void send_fields(Toplevel *toplevel, unsigned fields)
 {
-    Toplevel *toplevel = (Toplevel *)window;
-    const WindowSettings *settings = window->settings;
-    window_fit(window, window->size.scale);
+    const WindowSettings *settings = toplevel->base.settings;
+    toplevel->unsent &= ~fields;
     toplevel->shell->configure(toplevel, fields);
     if (fields & RELUME_SET_APP_ID)
         xdg_toplevel_set_app_id(toplevel->handle, settings->app_id);
@@ -170,19 +169,52 @@ void toplevel_configure(Window *window, unsigned fields)
         (settings->maximized ? xdg_toplevel_set_maximized : xdg_toplevel_unset_maximized)(toplevel->handle);
     if (fields & RELUME_SET_FULLSCREEN)
         ask_for_fullscreen(toplevel);
-    if (fields & RELUME_SET_CURSOR) {
-        shm_buffer_finish(&toplevel->cursor);
+    if (fields & RELUME_SET_CURSOR)
         seats_show_cursor(toplevel);
-    }
+    if (fields & RELUME_SET_INHIBITS_IDLE)
+        set_inhibitor(toplevel, settings->inhibits_idle);
+}
+
+/* libwayland drops a connection whose socket overflows, so only the newest settings are sent, and only into room. */
+bool toplevel_send_settings(Toplevel *toplevel)
+{
+    if (!toplevel->unsent && !toplevel->is_to_minimize)
+        return false;
+    if (wl_display_flush(toplevel->connection->base.compositor) < 0)
+        return true;
+    send_fields(toplevel, toplevel->unsent);
+    if (toplevel->is_to_minimize)
+        xdg_toplevel_set_minimized(toplevel->handle);
+    toplevel->is_to_minimize = false;
+    return true;
+}
+
+static void before_commit(Window *window, RelumeSize size)
+{
+    Toplevel *toplevel = (Toplevel *)window;
+    send_fields(toplevel, toplevel->unsent & (RELUME_SET_SIZE | RELUME_SET_LIMITS));
+    if (toplevel->shell->outline)
+        toplevel->shell->outline(toplevel, size);
+    window_note_shown(window, size);
+}
+
+void toplevel_configure(Window *window, unsigned fields)
+{
+    Toplevel *toplevel = (Toplevel *)window;
+    window_fit(window, window->size.scale);
+    toplevel->unsent |= fields;
+    if (fields & RELUME_SET_CURSOR)
+        shm_buffer_finish(&toplevel->cursor);
+    if (fields & RELUME_SET_SIZE)
+        window->has_floated = false;
     if (fields & (RELUME_SET_SIZE | RELUME_SET_LIMITS))
         toplevel_commit_soon(toplevel);
-    set_inhibitor(toplevel, settings->inhibits_idle);
-    toplevel->presenter.base.is_opaque = settings->opaque;
+    toplevel->presenter.base.is_opaque = window->settings->opaque;
 }
 
 void toplevel_minimize(Window *window)
 {
-    xdg_toplevel_set_minimized(((Toplevel *)window)->handle);
+    ((Toplevel *)window)->is_to_minimize = true;
 }
 
 void toplevel_request_frame(Window *window)
@@ -206,17 +238,39 @@ void toplevel_destroy(Window *window)
     free(toplevel);
 }
 
-static bool open_shell(Toplevel *toplevel)
+static bool may_use_libdecor(const Toplevel *toplevel)
 {
     const Connection *connection = toplevel->connection;
-    if (!connection->decoration_manager && !toplevel->base.settings->undecorated && !connection->base.disconnected) {
-        toplevel->shell = &decorated_shell;
-        if (decorated_shell.open(toplevel))
-            return true;
-        decorated_shell.close(toplevel);
+    return !toplevel->base.settings->undecorated && !connection->has_old_globals && !connection->base.disconnected;
+}
+
+/* Makes the surface a window, and waits a moment for its first size. After a failure the shell is closed. */
+static bool open_shell(Toplevel *toplevel, const Shell *shell)
+{
+    Connection *connection = toplevel->connection;
+    const WindowSettings *settings = toplevel->base.settings;
+    toplevel->shell = NULL;
+    toplevel->handle = NULL;
+    toplevel->has_offer = false;
+    toplevel->base.unconfigured = true;
+    if (!shell->open(toplevel)) {
+        shell->close(toplevel);
+        return false;
     }
-    toplevel->shell = &plain_shell;
-    return plain_shell.open(toplevel);
+    toplevel->shell = shell;
+    rescale(toplevel);
+    unsigned needless = (settings->app_id[0] ? 0 : RELUME_SET_APP_ID) |
+                        (settings->maximized ? 0 : RELUME_SET_MAXIMIZED) |
+                        (settings->fullscreen ? 0 : RELUME_SET_FULLSCREEN);
+    toplevel_configure(&toplevel->base, ALL_SETTINGS & ~needless);
+    send_fields(toplevel, toplevel->unsent);
+    wl_surface_commit(toplevel->presenter.surface);
+    toplevel->base.waiting_since = clock_now();
+    /* The first configure comes when the compositor next goes idle, which may be after its answer to one roundtrip. */
+    int64_t deadline = clock_now() + FIRST_SIZE_WAIT;
+    if (connection_roundtrip(connection, deadline) && !toplevel->has_offer)
+        connection_roundtrip(connection, deadline);
+    return true;
 }
 
 static bool open_toplevel(Toplevel *toplevel)
@@ -224,21 +278,23 @@ static bool open_toplevel(Toplevel *toplevel)
     static const struct wl_surface_listener listener = {.enter = on_enter, .leave = on_leave};
     static const struct wp_fractional_scale_v1_listener scale_listener = {on_preferred_scale};
     Connection *connection = toplevel->connection;
-    const WindowSettings *settings = toplevel->base.settings;
-    if (!presenter_init(&toplevel->presenter, connection, &toplevel->base) || !open_shell(toplevel))
+    if (!presenter_init(&toplevel->presenter, connection, &toplevel->base))
         return false;
+    toplevel->presenter.before_commit = before_commit;
     struct wl_surface *surface = toplevel->presenter.surface;
     wl_surface_add_listener(surface, &listener, toplevel);
     if (connection->scale_manager &&
         (toplevel->scaling = wp_fractional_scale_manager_v1_get_fractional_scale(connection->scale_manager, surface)))
         wp_fractional_scale_v1_add_listener(toplevel->scaling, &scale_listener, toplevel);
-    rescale(toplevel);
-    unsigned needless = (settings->app_id[0] ? 0 : RELUME_SET_APP_ID) |
-                        (settings->maximized ? 0 : RELUME_SET_MAXIMIZED) |
-                        (settings->fullscreen ? 0 : RELUME_SET_FULLSCREEN);
-    toplevel_configure(&toplevel->base, ALL_SETTINGS & ~needless);
-    wl_surface_commit(surface);
-    return true;
+    if (connection->decoration_manager || !may_use_libdecor(toplevel)) {
+        if (!open_shell(toplevel, &plain_shell))
+            return false;
+        /* A compositor that could draw a bar may still leave it to the window. */
+        if (!toplevel->plain.has_no_bar || !may_use_libdecor(toplevel))
+            return true;
+        plain_shell.close(toplevel);
+    }
+    return open_shell(toplevel, &decorated_shell) || open_shell(toplevel, &plain_shell);
 }
 
 RelumeStatus toplevel_create(Platform *platform, WindowSettings *settings, Window **made, RelumeError *error)
@@ -250,18 +306,12 @@ RelumeStatus toplevel_create(Platform *platform, WindowSettings *settings, Windo
     Window *window = &toplevel->base;
     window_init(window, settings);
     window->output = &toplevel->presenter.base;
-    window->unconfigured = true;
     toplevel->connection = connection;
     list_append(&connection->windows, &toplevel->link);
     if (!open_toplevel(toplevel)) {
         toplevel_destroy(window);
         return FAIL_MEMORY(error);
     }
-    window->waiting_since = clock_now();
-    /* The first configure comes when the compositor next goes idle, which may be after its answer to one roundtrip. */
-    int64_t deadline = clock_now() + FIRST_SIZE_WAIT;
-    if (connection_roundtrip(connection, deadline) && !toplevel->has_offer)
-        connection_roundtrip(connection, deadline);
     *made = window;
     return RELUME_OK;
 }

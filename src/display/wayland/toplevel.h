@@ -14,6 +14,8 @@ typedef struct {
     void (*close)(Toplevel *toplevel);
     /* Acts on the title and the limits, if they are among the fields, and on the window's size. */
     void (*configure)(Toplevel *toplevel, unsigned fields);
+    /* If it is set, it comes before each commit of a buffer of that size. */
+    void (*outline)(Toplevel *toplevel, RelumeSize size);
 } Shell;
 
 extern const Shell plain_shell, decorated_shell;
@@ -26,10 +28,13 @@ struct Toplevel {
     const Shell *shell;
     struct xdg_toplevel *handle;
     bool has_offer;
+    unsigned unsent; /* the settings that the compositor has yet to be told */
+    bool is_to_minimize;
     struct { /* the plain shell's */
         struct xdg_surface *surface;
         struct zxdg_toplevel_decoration_v1 *decoration;
         Offer offer;
+        bool has_no_bar;
     } plain;
     struct libdecor_frame *frame; /* the decorated one's */
 
@@ -51,6 +56,9 @@ void toplevel_destroy(Window *window);
 void toplevel_configure(Window *window, unsigned fields);
 void toplevel_minimize(Window *window);
 void toplevel_request_frame(Window *window);
+
+/* Gives whether there was anything to tell the compositor, even if that has to wait for room. */
+bool toplevel_send_settings(Toplevel *toplevel);
 
 /* NULL for any other surface, such as a title bar's. */
 Toplevel *toplevel_of(const Connection *connection, const struct wl_surface *surface);

@@ -11,6 +11,7 @@
 
 #include "fractional-scale-v1-server.h"
 #include "viewporter-server.h"
+#include "xdg-decoration-unstable-v1-server.h"
 #include "xdg-shell-server.h"
 
 #include <unistd.h>
@@ -149,6 +150,8 @@ static void offer(const struct wl_interface *interface, int version, char **opti
         if (strncmp(*options, interface->name, length) == 0 && (*options)[length] == '=')
             version = (int)strtol(*options + length + 1, NULL, 10);
     }
+    if (!version)
+        return;
     struct wl_global *global = wl_global_create(server.display, interface, version, (void *)interface, bind_global);
     server.seat = interface == &wl_seat_interface ? global : server.seat;
     server.output = interface == &wl_output_interface ? global : server.output;
@@ -170,6 +173,7 @@ int main(int argc, char **argv)
     offer(&xdg_wm_base_interface, 2, argv + 2);
     offer(&wp_viewporter_interface, 1, argv + 2);
     offer(&wp_fractional_scale_manager_v1_interface, 1, argv + 2);
+    offer(&zxdg_decoration_manager_v1_interface, 0, argv + 2);
     offer(&wl_output_interface, 3, argv + 2);
     offer(&wl_seat_interface, 8, argv + 2);
     struct wl_event_loop *loop = wl_display_get_event_loop(server.display);

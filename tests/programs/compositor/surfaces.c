@@ -3,6 +3,7 @@
 
 #include "fractional-scale-v1-server.h"
 #include "viewporter-server.h"
+#include "xdg-decoration-unstable-v1-server.h"
 #include "xdg-shell-server.h"
 
 static Surface *surface_of(struct wl_object *object)
@@ -49,7 +50,7 @@ static void take_buffer(Surface *surface)
     *picture = (Picture){wl_shm_buffer_get_width(buffer), wl_shm_buffer_get_height(buffer),
                          wl_shm_buffer_get_format(buffer) == WL_SHM_FORMAT_XRGB8888, NULL};
     size_t width = (size_t)picture->width;
-    picture->pixels = malloc(width * (size_t)picture->height * 4);
+    picture->pixels = calloc(width * (size_t)picture->height, 4);
     for (size_t y = 0; y < (size_t)picture->height; y++)
         memcpy(picture->pixels + y * width,
                (char *)wl_shm_buffer_get_data(buffer) + y * (size_t)wl_shm_buffer_get_stride(buffer), width * 4);
@@ -106,6 +107,7 @@ static void handle_role(struct wl_resource *resource, const char *request, union
     if (is(request, "get_toplevel")) {
         surface->toplevel =
             create_object(resource, &xdg_toplevel_interface, arguments[0].n, handle_role, surface, NULL);
+        surface->is_configured = false;
     } else if (is(request, "set_destination")) {
         surface->width = arguments[0].i;
         surface->height = arguments[1].i;
@@ -114,6 +116,8 @@ static void handle_role(struct wl_resource *resource, const char *request, union
         surface->parent = is(interface, "wl_subsurface") ? NULL : surface->parent;
     } else if (is(request, "set_min_size") || is(request, "set_max_size")) {
         printf("%s %d %d\n", request, arguments[0].i, arguments[1].i);
+    } else if (is(request, "set_window_geometry")) {
+        printf("%s %d %d\n", request, arguments[2].i, arguments[3].i);
     } else if (is(request, "ack_configure")) {
         printf("%s %u\n", request, arguments[0].u);
     } else if (is(interface, "xdg_toplevel")) {
@@ -133,6 +137,10 @@ void handle_factory(struct wl_resource *resource, const char *request, union wl_
         wl_list_insert(&server.surfaces, &surface->link);
     } else if (is(request, "create_region")) {
         create_object(resource, &wl_region_interface, arguments[0].n, NULL, NULL, NULL);
+    } else if (is(request, "get_toplevel_decoration")) {
+        zxdg_toplevel_decoration_v1_send_configure(
+            create_object(resource, &zxdg_toplevel_decoration_v1_interface, arguments[0].n, NULL, NULL, NULL),
+            ZXDG_TOPLEVEL_DECORATION_V1_MODE_CLIENT_SIDE);
     } else if (strncmp(request, "get_", 4) == 0) {
         Surface *surface = surface_of(arguments[1].o);
         const struct wl_interface *interface = is(request, "get_subsurface")    ? &wl_subsurface_interface
