@@ -18,7 +18,8 @@ function newGame() {
 }
 
 let game = newGame();
-const held = new Set();
+const held = new Map(); // by place: NumLock or Shift may rename a key while it is down
+const isHeld = (key) => [...held.values()].includes(key);
 const isOver = () => !game.lives || !game.bricks.length;
 
 function serve() {
@@ -31,7 +32,7 @@ function touches({ x, y }, left, top, { width, height }) {
 }
 
 function step(seconds) {
-  game.paddle += (held.has('ArrowRight') - held.has('ArrowLeft')) * PADDLE.speed * seconds;
+  game.paddle += (isHeld('ArrowRight') - isHeld('ArrowLeft')) * PADDLE.speed * seconds;
   game.paddle = clamp(game.paddle, PADDLE.width / 2, WIDTH - PADDLE.width / 2);
   const { ball } = game;
   if (!ball) return;
@@ -109,9 +110,9 @@ for (const signal of ['pointer-move', 'pointer-down', 'key-down', 'resize']) {
 surface.connect('pointer-move', steer);
 surface.connect('pointer-down', steer);
 surface.connect('pointer-down', serve);
-surface.connect('key-up', ({ key }) => held.delete(key));
-surface.connect('key-down', ({ key, repeat }) => {
-  if (key.startsWith('Arrow')) held.add(key);
+surface.connect('key-up', ({ code }) => held.delete(code));
+surface.connect('key-down', ({ key, code, repeat }) => {
+  if (key.startsWith('Arrow')) held.set(code, key);
   else if (key === ' ') serve();
   else if (key === 'f' && !repeat) surface.configure({ fullscreen: !surface.fullscreen });
   else if (key === 'Escape') display.close();

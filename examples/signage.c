@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { WINDOWS = 2, MAX_IMAGES = 1000 };
+enum { WINDOWS = 2, MAX_IMAGES = 1000, TICK_MS = 50 };
 #define FADE 0.25 /* of an image's time */
 
 typedef struct {
@@ -90,6 +90,23 @@ static void on_frame(const RelumeSignal *signal, void *user)
     relume_scene_release(scene);
 }
 
+static void on_resize(const RelumeSignal *signal, void *user)
+{
+    (void)signal;
+    ((Screen *)user)->shown_at = 0;
+}
+
+/* Monitors may come up after the player. */
+static void fill_monitors(const RelumeSignal *signal, void *display)
+{
+    (void)signal;
+    RelumeMonitors monitors = relume_display_monitors(display);
+    for (size_t i = 0; monitors.count >= WINDOWS && i < WINDOWS; i++)
+        relume_surface_configure(screens[i].surface, RELUME_SET_FULLSCREEN,
+                                 &(RelumeSurfaceOptions){.fullscreen = true, .monitor = monitors.items[i].name},
+                                 (RelumeCompletion){0});
+}
+
 static void on_close(const RelumeSignal *signal, void *user)
 {
     (void)signal, (void)user;
@@ -117,16 +134,8 @@ static bool load_slides(RelumeTextures *textures)
 
 static bool open_screen(RelumeDisplay *display, RelumeTextures *textures, Screen *screen)
 {
-    RelumeMonitors monitors = relume_display_monitors(display);
-    bool fills = monitors.count >= WINDOWS;
-    RelumeSurfaceOptions options = {.width = 640,
-                                    .height = 360,
-                                    .title = "Signage",
-                                    .opaque = true,
-                                    .inhibits_idle = true,
-                                    .fullscreen = fills,
-                                    .monitor = fills ? monitors.items[screen - screens].name : NULL,
-                                    .cursor.name = "none"};
+    RelumeSurfaceOptions options = {
+        .width = 640, .height = 360, .title = "Signage", .opaque = true, .inhibits_idle = true, .cursor.name = "none"};
     if (!succeeds(relume_display_create_surface(display, &options, relume_into(&result))))
         return false;
     screen->surface = result.value.surface;
@@ -135,6 +144,7 @@ static bool open_screen(RelumeDisplay *display, RelumeTextures *textures, Screen
         return false;
     screen->blender = result.value.blender;
     relume_object_connect(RELUME_OBJECT(screen->surface), RELUME_SIGNAL_FRAME, on_frame, screen);
+    relume_object_connect(RELUME_OBJECT(screen->surface), RELUME_SIGNAL_RESIZE, on_resize, screen);
     relume_object_connect(RELUME_OBJECT(screen->surface), RELUME_SIGNAL_CLOSE_REQUESTED, on_close, NULL);
     return true;
 }
@@ -147,8 +157,24 @@ static bool start(void)
     if (!succeeds(relume_display_create_textures(display, relume_into(&result))))
         return false;
     RelumeTextures *textures = result.value.textures;
-    return load_slides(textures) && open_screen(display, textures, &screens[0]) &&
-           open_screen(display, textures, &screens[1]);
+    if (!load_slides(textures) || !open_screen(display, textures, &screens[0]) ||
+        !open_screen(display, textures, &screens[1]))
+        return false;
+    relume_object_connect(RELUME_OBJECT(display), RELUME_SIGNAL_MONITORS_CHANGED, fill_monitors, display);
+    fill_monitors(NULL, display);
+    return true;
+}
+
+/* Twenty times a second, however much input comes between. */
+static void ask_for_frames(void)
+{
+    static long last_tick;
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    long tick = now.tv_nsec / (TICK_MS * 1000000L);
+    for (int i = 0; tick != last_tick && i < WINDOWS; i++)
+        relume_surface_request_next_frame(screens[i].surface);
+    last_tick = tick;
 }
 
 int main(int argc, char **argv)
@@ -163,10 +189,10 @@ int main(int argc, char **argv)
     clock_face = relume_canvas_create(150, 48, NULL, NULL);
     relume_canvas_set_string(clock_face, RELUME_FONT, "30px sans-serif");
     relume_canvas_set_color(clock_face, RELUME_FILL, 0xffffffff);
-    for (bool runs = start(); runs && !is_done; relume_host_dispatch(host))
-        if (poll(&(struct pollfd){.fd = relume_host_fd(host), .events = POLLIN}, 1, 50) == 0)
-            for (int i = 0; i < WINDOWS; i++)
-                relume_surface_request_next_frame(screens[i].surface);
+    for (bool runs = start(); runs && !is_done; relume_host_dispatch(host)) {
+        ask_for_frames();
+        poll(&(struct pollfd){.fd = relume_host_fd(host), .events = POLLIN}, 1, TICK_MS);
+    }
     relume_host_dispose(host);
     relume_builder_destroy(builder);
     relume_canvas_destroy(clock_face);

@@ -46,7 +46,7 @@ export class Display extends AsyncObject<DisplaySignals> {
   readonly #surfaces = new Set<Surface>();
 
   /** @internal */
-  constructor(identity: Identity, { context, monitors }: DisplayState) {
+  constructor(identity: Identity, state: DisplayState) {
     super(identity, 'display', [
       'context-lost',
       'context-created',
@@ -55,8 +55,8 @@ export class Display extends AsyncObject<DisplaySignals> {
       'monitors-changed',
       'closed',
     ]);
-    this.#monitors = freeze(monitors);
-    this.#context = context;
+    this.#monitors = freeze(state.monitors);
+    this.#context = state.context;
   }
 
   /** What draws now. */

@@ -34,10 +34,10 @@ export class Surface extends AsyncObject<SurfaceSignals> {
   readonly #siblings: Set<Surface>;
 
   /** @internal */
-  constructor(identity: Identity, { size, state }: { size: Size; state: SurfaceState }, siblings: Set<Surface>) {
+  constructor(identity: Identity, first: { size: Size; state: SurfaceState }, siblings: Set<Surface>) {
     super(identity, 'surface', ['frame', 'resize', 'state-changed', 'close-requested', 'closed', ...INPUT_SIGNALS]);
-    this.#size = size;
-    this.#state = state;
+    this.#size = first.size;
+    this.#state = first.state;
     this.#siblings = siblings.add(this);
   }
 

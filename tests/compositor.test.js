@@ -94,6 +94,8 @@ test('a restart while a device is being made leaves no connection behind', (t) =
       const sway = await startSway(t, 64, 64);
       const { display, show } = await stage('vulkan', { socket: sway.socket });
       await show((b) => b.addColor('red'));
+      // The swapchain's files count, and it is made only once the compositor has accepted the window.
+      await eventually(async () => assert.equal((await sway.screenshot()).data[0], 255));
       const before = held().files;
       const unstick = fault('stuck-create');
       await Promise.all([void display.loseContext(), once(display, 'context-created')]);

@@ -72,6 +72,7 @@ test('the game is played with the keyboard and the mouse', async (t) => {
   await keyboard.kill();
   const mouse = await plugMouse(t, sway, 640, 480);
   await eventually(async () => {
+    mouse.move(400, 199);
     mouse.move(400, 200);
     assert.deepEqual(pixelAt(await sway.screenshot(), 438, 446), PADDLE);
   });
@@ -94,6 +95,9 @@ test('the signage player fades between its images on two monitors, with a clock,
   const player = start(t, [join(BUILD, 'signage'), folder, '2'], { env: sway.env });
   const seen = new Set();
   const clocks = new Set();
+  const mouse = await plugMouse(t, sway, 640, 180);
+  const moving = setInterval(() => mouse.move(100 + (Date.now() % 50), 20), 10);
+  t.after(() => clearInterval(moving));
   await eventually(async () => {
     const screen = await sway.screenshot();
     const [left, right] = [10, 330].map((x) => pixelAt(screen, x, 10));
@@ -105,6 +109,7 @@ test('the signage player fades between its images on two monitors, with a clock,
       `${[...seen]}`,
     );
   });
+  clearInterval(moving);
   assert.deepEqual(
     (await sway.windows()).map((node) => node.fullscreen_mode),
     [1, 1],
