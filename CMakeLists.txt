@@ -26,9 +26,10 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET wayland-client>=1.21 wayland-cursor xkbcommon libdecor-0
-                  libpng libjpeg libwebp libwebpdemux libexif
+                  libpng libjpeg libwebp libwebpdemux libexif lcms2 stb
                   libzstd zlib libxxhash freetype2 harfbuzz fribidi fontconfig)
 pkg_check_modules(VULKAN REQUIRED vulkan) # for its headers; the loader is opened at run time
+find_package(GIF 5.1 REQUIRED) # it has no pkg-config file everywhere
 include(cmake/generated.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
@@ -52,7 +53,7 @@ endforeach()
 add_library(relume_objects OBJECT ${sources} ${generated_sources})
 target_include_directories(relume_objects PUBLIC include PRIVATE src)
 target_include_directories(relume_objects SYSTEM PRIVATE ${generated} ${VULKAN_INCLUDE_DIRS})
-target_link_libraries(relume_objects PUBLIC PkgConfig::LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(relume_objects PUBLIC PkgConfig::LIBRARIES GIF::GIF Threads::Threads m ${CMAKE_DL_LIBS})
 
 add_library(relume SHARED ${kernels})
 target_include_directories(relume PUBLIC include)

@@ -24,4 +24,27 @@ RELUME_API int32_t relume_image_height(const RelumeImage *image);
 /* The bytes that it holds. */
 RELUME_API size_t relume_image_memory(const RelumeImage *image);
 
+/*
+ * Gives the image in sRGB, resampled to any size; free `pixels->data` with relume_free. Pass the image's own size for
+ * its pixels as they are.
+ */
+RELUME_API RelumeStatus relume_image_to_pixels(const RelumeImage *image, int32_t width, int32_t height,
+                                               RelumePixels *pixels, RelumeError *error);
+
+typedef struct RelumeImageInfo {
+    const char *format;    /* static: "png", "jpeg", "webp", "gif", "bmp" or "atf" */
+    int32_t width, height; /* upright */
+    int32_t levels, faces; /* 1, unless it is an ATF file with mip levels or a cube map */
+    int32_t orientation;   /* as in EXIF, from 1 to 8 */
+    bool has_alpha;        /* the file has a way to say that a pixel is not opaque */
+    bool has_profile;      /* an ICC profile */
+    bool is_animated;
+    char detail[96]; /* for people, such as "progressive, CMYK" */
+    uint64_t reserved[4];
+} RelumeImageInfo;
+
+/* Describes a file. It decodes it on the calling thread, and so fails just when loading it would. */
+RELUME_API RelumeStatus relume_image_describe(const void *bytes, size_t size, RelumeImageInfo *info,
+                                              RelumeError *error);
+
 #endif

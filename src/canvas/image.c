@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "css/color.h"
+#include "image/resample.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -135,6 +136,23 @@ size_t relume_image_memory(const RelumeImage *image)
         return 0;
     return sizeof *image + sizeof(Content) + image->content->size + relume_image_memory(image->converted) +
            relume_image_memory(image->mipmapped);
+}
+
+RelumeStatus relume_image_to_pixels(const RelumeImage *image, int32_t width, int32_t height, RelumePixels *pixels,
+                                    RelumeError *error)
+{
+    if (!image || !pixels)
+        return FAIL_ARGUMENT(error, "%s is NULL", image ? "the place for the pixels" : "the image");
+    *pixels = (RelumePixels){0};
+    /* Its variants are a cache, which leaves the image as it was. */
+    const RelumeImage *in_srgb = canvas_image_variant((RelumeImage *)image, RELUME_SRGB, false);
+    if (!in_srgb)
+        return FAIL_MEMORY(error);
+    Bitmap resampled;
+    RelumeStatus status = bitmap_resample(&resampled, canvas_image_bitmap(in_srgb), width, height, error);
+    if (!status)
+        *pixels = bitmap_export(&resampled);
+    return status;
 }
 
 void canvas_push_conversion(RelumeBuilder *builder, RelumeColorSpace space)

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <relume/image.h>
 #include <string.h>
 
 #define DEFAULT_QUALITY 90
@@ -73,6 +74,27 @@ RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options,
 {
     RelumeStatus status = decode(file, options, image, error);
     return status ? status : image_apply_mipmaps(image, options->mipmaps, error);
+}
+
+RelumeStatus relume_image_describe(const void *bytes, size_t size, RelumeImageInfo *info, RelumeError *error)
+{
+    if (!bytes || !info)
+        return FAIL_ARGUMENT(error, "%s",
+                             bytes ? "the place for the description is NULL" : "the image's bytes are NULL");
+    RelumeBytes file = {(uint8_t *)bytes, size};
+    Image image;
+    RelumeStatus status = decode(&file, &(DecodeOptions){0}, &image, error);
+    *info = (RelumeImageInfo){.width = image.levels[0].bitmap.width,
+                              .height = image.levels[0].bitmap.height,
+                              .levels = image.level_count,
+                              .faces = 1,
+                              .orientation = 1};
+    info->format = is_kind(&file, &kinds[0])   ? "png"
+                   : is_kind(&file, &kinds[1]) ? "jpeg"
+                   : is_kind(&file, &atf)      ? "atf"
+                                               : "webp";
+    image_finish(&image);
+    return status;
 }
 
 RelumeStatus relume_encode_image(const RelumePixels *pixels, RelumeImageFormat format, int quality, RelumeBytes *file,
