@@ -33,7 +33,7 @@ find_package(GIF 5.1 REQUIRED) # it has no pkg-config file everywhere
 include(cmake/generated.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/kernels\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(kernels|jxr_main)\\.c$")
 
 set(instruction_sets portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -54,6 +54,16 @@ add_library(relume_objects OBJECT ${sources} ${generated_sources})
 target_include_directories(relume_objects PUBLIC include PRIVATE src)
 target_include_directories(relume_objects SYSTEM PRIVATE ${generated} ${VULKAN_INCLUDE_DIRS})
 target_link_libraries(relume_objects PUBLIC PkgConfig::LIBRARIES GIF::GIF Threads::Threads m ${CMAKE_DL_LIBS})
+
+# JPEG XR is decoded in a process of its own, which is meant to crash on bad data and so is never sanitised.
+pkg_check_modules(JXR REQUIRED IMPORTED_TARGET libjxr)
+add_executable(relume-jxr src/image/jxr_main.c)
+target_include_directories(relume-jxr PRIVATE include src)
+target_link_libraries(relume-jxr PRIVATE PkgConfig::JXR)
+target_compile_options(relume-jxr PRIVATE -fno-sanitize=all)
+target_link_options(relume-jxr PRIVATE -fno-sanitize=all)
+add_dependencies(relume_objects relume-jxr)
+set_source_files_properties(src/image/jxr.c PROPERTIES COMPILE_DEFINITIONS JXR_FOLDER="${CMAKE_BINARY_DIR}")
 
 add_library(relume SHARED ${kernels})
 target_include_directories(relume PUBLIC include)
