@@ -2,6 +2,7 @@
 #include "image/codecs.h"
 
 #include "base/error.h"
+#include "image/atf.h"
 
 #include <relume/image.h>
 #include <string.h>
@@ -93,6 +94,8 @@ RelumeStatus relume_image_describe(const void *bytes, size_t size, RelumeImageIn
                    : is_kind(&file, &kinds[1]) ? "jpeg"
                    : is_kind(&file, &atf)      ? "atf"
                                                : "webp";
+    if (!status && is_kind(&file, &atf))
+        describe_atf(&file, info);
     image_finish(&image);
     return status;
 }

@@ -12,7 +12,6 @@ typedef struct {
 RelumeStatus decode_png(const RelumeBytes *file, Decoded *decoded, RelumeError *error);
 RelumeStatus decode_jpeg(const RelumeBytes *file, Decoded *decoded, RelumeError *error);
 RelumeStatus decode_webp(const RelumeBytes *file, Decoded *decoded, RelumeError *error);
-RelumeStatus decode_atf(const RelumeBytes *file, int face, Image *image, RelumeError *error);
 
 /* Fills a bitmap from bitmap_init with RGBA bytes. */
 void decode_blocks(ImageFormat format, const uint8_t *blocks, const Bitmap *rgba);
