@@ -2,6 +2,7 @@
 #include "image/jxr.h"
 
 #include <JXRGlue.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,9 +91,11 @@ static int decode(const JxrRequest *request, Pixel **pixels)
 int main(void)
 {
     /* It leaves no core and no complaint, opens nothing, and takes its signals whatever its parent did with them. */
-    FILE *answers = fdopen(dup(STDOUT_FILENO), "wb");
-    if (!answers || !freopen("/dev/null", "w", stdout) || !freopen("/dev/null", "w", stderr))
+    FILE *answers = fdopen(fcntl(STDOUT_FILENO, F_DUPFD, STDERR_FILENO + 1), "wb");
+    if (!answers)
         return EXIT_FAILURE;
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
     prctl(PR_SET_DUMPABLE, 0);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0});
     sigset_t timer;
