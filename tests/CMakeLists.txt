@@ -6,6 +6,9 @@ foreach(name animate leaky listen)
   target_link_libraries(${name} PRIVATE relume)
 endforeach()
 
+add_executable(jxr_encode programs/jxr_encode.c)
+target_link_libraries(jxr_encode PRIVATE PkgConfig::JXR)
+
 file(GLOB tests CONFIGURE_DEPENDS c/*_test.c)
 foreach(source IN LISTS tests)
   get_filename_component(name ${source} NAME_WE)

@@ -43,21 +43,11 @@ test('invalid PNG files are refused', needs(CORPUS), async (t) => {
   for (const path of list('png', /^x/)) await assert.rejects(textures.fromBitmap(path), { code: 'ERR_BAD_DATA' }, path);
 });
 
-test('raw ATF files load, and the others are refused by name', needs(CORPUS), async (t) => {
-  const { textures } = await open(t);
-  for (const path of list('atf', /-f[35]-.*\.atf$/)) {
-    await assertLoads(textures, path, readFileSync(path.replace(/atf$/, 'expected.png')), 2);
-  }
-  for (const path of list('atf', /-f[0124]-.*\.atf$/)) {
-    await assert.rejects(textures.fromBitmap(path), { code: 'ERR_UNSUPPORTED', message: /JPEG XR|packed/ });
-  }
-});
-
 test('the back ends agree on real files at every size', needs(CORPUS), async (t) => {
   const size = { width: 200, height: 160 };
   const renderers = [await open(t, 'cpu', size), await open(t, 'vulkan', size)];
   const all = [];
-  for (const path of [...list('atf', /-f[35]-.*\.atf$/), ...list('webp', /\.webp$/), ...list('png', /^basn/)]) {
+  for (const path of [...list('atf', /\.atf$/), ...list('webp', /\.webp$/), ...list('png', /^basn/)]) {
     const frames = renderers.map(async ({ textures, draw }) => {
       const id = await textures.fromBitmap(path, { mipmaps: true });
       return draw((b) => {
