@@ -4,6 +4,7 @@
 
 #include <relume/canvas.h>
 #include <relume/critical.h>
+#include <relume/devices.h>
 #include <relume/display.h>
 #include <relume/fonts.h>
 #include <relume/resources.h>

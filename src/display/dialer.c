@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The wait between tries doubles from 16 ms to about half a second. */
@@ -12,6 +13,13 @@
 /* Most compositors answer within the first; the others are looked at again and again. */
 #define FIRST_LISTEN MILLISECONDS(5)
 #define LISTEN_INTERVAL MILLISECONDS(10)
+
+const char *dialer_resolve(const char *name)
+{
+    if (!name)
+        name = getenv("WAYLAND_DISPLAY");
+    return name && *name ? name : "wayland-0";
+}
 
 void dialer_back_off(Dialer *dialer)
 {

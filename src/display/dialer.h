@@ -11,6 +11,9 @@ typedef struct {
     double refresh_rate; /* for the headless display */
 } Dialer;
 
+/* The display that a public call means by `name`, which may be NULL. It reads the environment. */
+const char *dialer_resolve(const char *name);
+
 /* Sets `*platform` once there is one. After an error it may be tried again, and each wait is longer. */
 RelumeStatus dialer_try(Dialer *dialer, const char *name, Platform **platform, RelumeError *error);
 

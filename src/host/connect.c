@@ -83,8 +83,6 @@ RelumeStatus relume_host_connect(RelumeHost *host, const char *name, const Relum
         return status;
     ((ConnectCall *)call)->options = options ? *options : (RelumeConnectOptions){0};
     check_options(&((ConnectCall *)call)->options, host->cores, &call->result.error);
-    if (!name)
-        name = getenv("WAYLAND_DISPLAY");
-    call_create_object(call, &display_type, name && *name ? name : "wayland-0");
+    call_create_object(call, &display_type, dialer_resolve(name));
     return call_submit(call);
 }

@@ -19,9 +19,6 @@
 #define RETURN_TIME MILLISECONDS(250)
 #define SOFTWARE_RETURN_TIME MILLISECONDS(2000)
 
-/* For the first device, and for destroying one. */
-#define DRIVER_TIME MILLISECONDS(10000)
-
 #define HUNG_CHECK_INTERVAL MILLISECONDS(1000)
 
 /* The courier's parcel. */
@@ -177,13 +174,16 @@ RelumeStatus context_init(Context *context, const RelumeConnectOptions *options,
     if (!(context->courier = courier_create(sizeof(Order))))
         return FAIL_MEMORY(error);
     const Order *order = ask_for_device(context, clock_now() + DRIVER_TIME);
-    if (order && order->made)
+    if (order && order->made) {
         context->backend = order->made;
-    else if (order && order->error.code == RELUME_ERR_OUT_OF_MEMORY)
+        return RELUME_OK;
+    }
+    if (order && order->error.code == RELUME_ERR_OUT_OF_MEMORY)
         return FAIL_MEMORY(error);
-    else if (options->backend == RELUME_BACKEND_VULKAN)
+    error_set(&context->refusal, RELUME_ERR_NO_DEVICE, "%s", order ? order->error.message : DRIVER_SILENCE);
+    if (options->backend == RELUME_BACKEND_VULKAN)
         return FAIL(error, RELUME_ERR_NO_DEVICE, "%s; install a Vulkan driver, or choose the back end 'auto' or 'cpu'",
-                    order ? order->error.message : "the Vulkan driver does not answer");
+                    context->refusal.message);
     return RELUME_OK;
 }
 

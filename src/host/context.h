@@ -7,6 +7,10 @@
 
 #include <relume/display.h>
 
+/* For the first device, and for destroying one. */
+#define DRIVER_TIME MILLISECONDS(10000)
+#define DRIVER_SILENCE "the Vulkan driver does not answer"
+
 typedef struct {
     Backend *backend; /* what draws now */
     Backend *cpu;     /* always there, so that falling back to it cannot fail */
@@ -26,6 +30,7 @@ typedef struct {
     Backend *dead; /* lost executors */
     Backend *hung; /* and those that cannot be destroyed yet */
     int64_t hung_check_at;
+    RelumeError refusal; /* why it did not start on Vulkan, if it tried to */
 } Context;
 
 /* After a failure it still needs finishing. */

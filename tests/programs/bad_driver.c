@@ -2,6 +2,8 @@
  * Stands between a program and the Vulkan loader, and misbehaves for as long as a file is in the folder $BAD_DRIVER:
  *
  *     weak           a new instance has no BC formats, and images of at most 1,024 pixels a side
+ *     discrete       its devices claim to be discrete GPUs
+ *     stuck-query    vkGetPhysicalDeviceProperties does not return
  *     refuse-create  vkCreateDevice fails once; the file is then removed
  *     stuck-create   vkCreateDevice does not return
  *     stuck-present  nor does vkQueuePresentKHR
@@ -104,7 +106,10 @@ static void GetPhysicalDeviceFeatures(VkPhysicalDevice gpu, VkPhysicalDeviceFeat
 
 static void GetPhysicalDeviceProperties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties *properties)
 {
+    block_while("stuck-query");
     real.GetPhysicalDeviceProperties(gpu, properties);
+    if (is_on("discrete", false))
+        properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     if (is_on("weak", false))
         properties->limits.maxImageDimension2D = 1024;
 }

@@ -1,14 +1,14 @@
-/* Opens the loader, makes an instance and chooses a GPU. */
+/* Opens the loader, makes an instance and lists or chooses GPUs. */
 #include "backend/vulkan/gpu.h"
 
 #include "base/error.h"
 #include "base/libraries.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_DEVICES 16
 #define MAX_QUEUE_FAMILIES 16
 
 const char *vulkan_result_name(VkResult result)
@@ -92,6 +92,18 @@ static bool has_extension(const Gpu *gpu, const char *name)
     return is_found;
 }
 
+/* Makes it the Gpu's device, and says whether it can draw there. */
+static bool try_device(Gpu *gpu, VkPhysicalDevice device, struct wl_display *compositor)
+{
+    gpu->physical = device;
+    gpu->vk.GetPhysicalDeviceProperties(device, &gpu->properties);
+    gpu->vk.GetPhysicalDeviceMemoryProperties(device, &gpu->memory);
+    VkPhysicalDeviceFeatures features;
+    gpu->vk.GetPhysicalDeviceFeatures(device, &features);
+    gpu->samples_blocks = features.textureCompressionBC;
+    return find_queue_family(gpu, compositor);
+}
+
 /* The first that fits: the loader and the user's settings have already put the preferred GPU in front. */
 static bool choose_device(Gpu *gpu, struct wl_display *compositor, bool software)
 {
@@ -100,18 +112,57 @@ static bool choose_device(Gpu *gpu, struct wl_display *compositor, bool software
     if (gpu->vk.EnumeratePhysicalDevices(gpu->instance, &count, devices) < 0)
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        gpu->physical = devices[i];
-        gpu->vk.GetPhysicalDeviceProperties(gpu->physical, &gpu->properties);
-        if (gpu_is_software(gpu) == software && find_queue_family(gpu, compositor)) {
-            VkPhysicalDeviceFeatures features;
-            gpu->vk.GetPhysicalDeviceFeatures(gpu->physical, &features);
-            gpu->samples_blocks = features.textureCompressionBC;
+        VkPhysicalDeviceProperties properties;
+        gpu->vk.GetPhysicalDeviceProperties(devices[i], &properties);
+        if ((properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) == software &&
+            try_device(gpu, devices[i], compositor)) {
             gpu->tells_damage = compositor && has_extension(gpu, VK_KHR_INCREMENTAL_PRESENT_EXTENSION_NAME);
-            gpu->vk.GetPhysicalDeviceMemoryProperties(gpu->physical, &gpu->memory);
             return true;
         }
     }
     return false;
+}
+
+static RelumeDevice describe(const Gpu *gpu, bool is_usable)
+{
+    static const RelumeDeviceKind kinds[] = {
+        [VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU] = RELUME_DEVICE_INTEGRATED,
+        [VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU] = RELUME_DEVICE_DISCRETE,
+        [VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU] = RELUME_DEVICE_VIRTUAL,
+        [VK_PHYSICAL_DEVICE_TYPE_CPU] = RELUME_DEVICE_SOFTWARE,
+    };
+    const VkPhysicalDeviceProperties *properties = &gpu->properties;
+    RelumeDevice device = {
+        .kind = properties->deviceType < COUNT_OF(kinds) ? kinds[properties->deviceType] : RELUME_DEVICE_OTHER,
+        .vendor_id = properties->vendorID,
+        .device_id = properties->deviceID,
+        .max_side = properties->limits.maxImageDimension2D,
+        .memory = gpu_local_memory(gpu),
+        .is_usable = is_usable,
+        .samples_blocks = gpu->samples_blocks,
+    };
+    snprintf(device.name, sizeof device.name, "%s", properties->deviceName);
+    uint32_t version = properties->apiVersion;
+    snprintf(device.vulkan_version, sizeof device.vulkan_version, "%u.%u.%u", VK_API_VERSION_MAJOR(version),
+             VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version));
+    return device;
+}
+
+size_t gpu_list(struct wl_display *compositor, RelumeDevice list[MAX_DEVICES], RelumeError *error)
+{
+    Gpu gpu = {.presents = compositor};
+    if (create_instance(&gpu, error))
+        return 0;
+    VkPhysicalDevice devices[MAX_DEVICES];
+    uint32_t count = MAX_DEVICES;
+    if (gpu.vk.EnumeratePhysicalDevices(gpu.instance, &count, devices) < 0)
+        count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = describe(&gpu, try_device(&gpu, devices[i], compositor));
+    gpu.vk.DestroyInstance(gpu.instance, NULL);
+    if (!count)
+        error_set(error, RELUME_ERR_NO_DEVICE, "no Vulkan driver has found a device");
+    return count;
 }
 
 static void destroy(Gpu *gpu)
@@ -143,6 +194,15 @@ Gpu *gpu_open(struct wl_display *compositor, bool allow_software, RelumeError *e
 bool gpu_is_software(const Gpu *gpu)
 {
     return gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
+uint64_t gpu_local_memory(const Gpu *gpu)
+{
+    uint64_t largest = 0;
+    for (uint32_t i = 0; i < gpu->memory.memoryHeapCount; i++)
+        if (gpu->memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+            largest = MAX(largest, gpu->memory.memoryHeaps[i].size);
+    return largest;
 }
 
 void gpu_close(Gpu *gpu)

@@ -47,4 +47,7 @@ struct Gpu {
     VkPhysicalDeviceMemoryProperties memory;
 };
 
+/* The bytes of its largest local heap. */
+uint64_t gpu_local_memory(const Gpu *gpu);
+
 const char *vulkan_result_name(VkResult result);

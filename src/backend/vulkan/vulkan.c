@@ -267,11 +267,7 @@ static uint64_t allocated(Backend *backend)
 /* The other half is for the desktop, and for the device before a loss, which goes only once this one has drawn. */
 static uint64_t default_budget(const Gpu *gpu)
 {
-    uint64_t largest = 0;
-    for (uint32_t i = 0; i < gpu->memory.memoryHeapCount; i++)
-        if (gpu->memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
-            largest = MAX(largest, gpu->memory.memoryHeaps[i].size);
-    return largest / 2;
+    return gpu_local_memory(gpu) / 2;
 }
 
 Backend *vulkan_backend_create(Gpu *gpu, Crew crew, uint64_t budget, RelumeError *error)

@@ -4,6 +4,10 @@
 #include "backend/backend.h"
 #include "base/pool.h"
 
+#include <relume/devices.h>
+
+#define MAX_DEVICES 16
+
 /* An instance and the GPU chosen from it. Its executors, one for each life of the device, keep it open. */
 typedef struct Gpu Gpu;
 
@@ -12,6 +16,9 @@ Gpu *gpu_open(struct wl_display *compositor, bool allow_software, RelumeError *e
 void gpu_close(Gpu *gpu);
 
 bool gpu_is_software(const Gpu *gpu);
+
+/* Describes the devices that gpu_open chooses from, and counts them. None comes with an error. */
+size_t gpu_list(struct wl_display *compositor, RelumeDevice list[MAX_DEVICES], RelumeError *error);
 
 /* A budget of 0 is half of the memory that the GPU has. */
 Backend *vulkan_backend_create(Gpu *gpu, Crew crew, uint64_t budget, RelumeError *error);
