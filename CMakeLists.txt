@@ -94,6 +94,12 @@ if(RELUME_BENCH)
   target_link_libraries(bench_addon PRIVATE PkgConfig::PIXMAN)
 endif()
 
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(relume_command ${command_sources})
+target_compile_definitions(relume_command PRIVATE VERSION="${PROJECT_VERSION}")
+target_link_libraries(relume_command PRIVATE relume Threads::Threads m)
+set_target_properties(relume_command PROPERTIES OUTPUT_NAME relume)
+
 foreach(name badge signage slideshow)
   add_executable(${name} examples/${name}.c)
   target_link_libraries(${name} PRIVATE relume m)

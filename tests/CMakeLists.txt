@@ -40,6 +40,9 @@ target_link_libraries(bad_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(bad_driver PROPERTIES NO_SONAME ON C_VISIBILITY_PRESET default)
 target_link_options(bad_driver PRIVATE LINKER:-soname,libvulkan.so.1)
 
+add_library(stuck_disk SHARED programs/stuck_disk.c)
+set_target_properties(stuck_disk PROPERTIES C_VISIBILITY_PRESET default)
+
 # A compositor for what the real ones cannot offer. It takes the protocols' tables from the library.
 pkg_check_modules(SERVER REQUIRED IMPORTED_TARGET wayland-server xkbcommon)
 file(GLOB compositor CONFIGURE_DEPENDS programs/compositor/*.c)
