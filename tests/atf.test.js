@@ -1,7 +1,7 @@
 // ATF files of every kind: built ones, real ones and damaged ones.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { EMPTY, jpegXr, keepFamily, lzma, pack, packedTwins, randomBlocks } from './support/atf.js';
@@ -10,7 +10,7 @@ import { decodeElsewhere, flatBlocks, makeAtf } from './support/files.js';
 import { assertAgreement, assertPixels, crop, differences, noise, paint, pixelAt } from './support/pixels.js';
 import { BLACK, BLUE, GREEN, premultiply, RED, solid, WHITE } from './support/pixels.js';
 import { BACKENDS, open } from './support/renderers.js';
-import { CORPUS, needs, seededRandom } from './support/system.js';
+import { assertRuns, CORPUS, needs, ROOT, seededRandom, temporaryFolder } from './support/system.js';
 
 async function load(textures, file, options) {
   const id = await textures.fromAtfData(file, options);
@@ -274,6 +274,17 @@ test('damage inside a JPEG XR record gives a picture or an error, and harms noth
   }
   assert.deepEqual(outcomes, new Set([32, 'ERR_BAD_DATA']));
   assertPixels(await load(textures, oneLevel(1, 32, 32, { jxr })), before);
+});
+
+test('the helper is looked for beside the addon, and named if it does not start', async (t) => {
+  const folder = realpathSync(temporaryFolder(t));
+  for (const name of ['package.json', 'dist', 'build/relume.node']) {
+    cpSync(join(ROOT, name), join(folder, name), { recursive: true });
+  }
+  writeFileSync(join(folder, 'build/relume-jxr'), '#!/bin/sh\n', { mode: 0o755 });
+  writeFileSync(join(folder, 'a.atf'), oneLevel(0, 1, 1, { jxr: jpegXr('bgr', 1, [0]) }));
+  const program = (GL) => GL.loadImage('a.atf').catch(({ code, message }) => console.log(code, message));
+  await assertRuns(t, program, new RegExp(`ERR_UNSUPPORTED .*${folder}/build/relume-jxr`), { cwd: folder });
 });
 
 /** Each cut is tried as it is, and with the header's length made to fit it. */
