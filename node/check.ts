@@ -96,12 +96,3 @@ export function pixels(value: Pixels): Pixels {
   }
   return { data, width, height };
 }
-
-/** Ignoring one of these options would give a result other than the one asked for. */
-export function without(options: object, names: readonly string[]): void {
-  for (const name of names) {
-    if ((options as Record<string, unknown>)[name]) {
-      throw relumeError('ERR_UNSUPPORTED', `the option '${name}' is not supported`);
-    }
-  }
-}

@@ -37,6 +37,8 @@ export interface NativeTextureOptions {
   backup: number;
   premultiplied: number;
   face: number;
+  maxWidth: number;
+  maxHeight: number;
   label: string | undefined;
 }
 

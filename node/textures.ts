@@ -25,6 +25,8 @@ export interface TextureOptions {
   scale?: number;
   /** Use the file's mip levels, or make them. Default: true for an ATF file that has them. */
   mipmaps?: boolean;
+  /** Shrink on loading to fit within this, keeping the aspect. Never enlarges, and leaves a part for `update` alone. */
+  maxSize?: { width: number; height: number };
   /** The source's colour is already multiplied by its alpha. Default false. */
   premultiplied?: boolean;
   /** False keeps no backup: a loss then brings 'texture-lost'. Default: RenderHost.handleLostContext. */
@@ -74,16 +76,25 @@ const enum Mipmaps {
   Off,
 }
 
+/** A window's size times its scale is often not whole, and Infinity leaves a side free. 0 is no limit. */
+function toLimit(maxSize: TextureOptions['maxSize'], side: 'width' | 'height'): number {
+  if (maxSize === undefined) return 0;
+  const limit: unknown = check.object(maxSize, 'maxSize')[side];
+  if (typeof limit !== 'number' || !(limit >= 1)) throw check.invalid(`maxSize.${side}`, 'at least 1', limit);
+  return Math.min(Math.floor(limit), 2 ** 31 - 1);
+}
+
 function toOptions(options: TextureOptions & { face?: number } = {}): NativeTextureOptions {
   const { scale = 1, mipmaps, premultiplied = false, face = 0, label } = check.object(options, 'the options');
-  const { handleLostContext = textureDefaults.handleLostContext } = options;
-  check.without(options, ['maxSize']);
+  const { handleLostContext = textureDefaults.handleLostContext, maxSize } = options;
   return {
     scale: check.positive(check.finite(scale, 'scale'), 'scale'),
     mipmaps: mipmaps === undefined ? Mipmaps.Default : check.boolean(mipmaps, 'mipmaps') ? Mipmaps.On : Mipmaps.Off,
     backup: check.boolean(handleLostContext, 'handleLostContext') ? Backup.On : Backup.Off,
     premultiplied: Number(check.boolean(premultiplied, 'premultiplied')),
     face: check.integer(face, 'face'),
+    maxWidth: toLimit(maxSize, 'width'),
+    maxHeight: toLimit(maxSize, 'height'),
     label: label === undefined ? label : check.text(label, 'label'),
   };
 }
@@ -124,7 +135,7 @@ export class TextureManager extends AsyncObject<TextureSignals> {
     }
   }
 
-  /** A PNG, JPEG, WebP or ATF file, told apart by content. */
+  /** A PNG, JPEG, WebP, GIF, BMP or ATF file, told apart by content. */
   fromBitmap(file: string | URL | Uint8Array, options?: TextureOptions): Promise<TextureId> {
     return call((number) => {
       const checked = [check.file(file), toOptions(options)] as const;

@@ -5,7 +5,7 @@ import * as GL from 'relume';
 import { assertPixels, RED, solid } from './support/pixels.js';
 import { open } from './support/renderers.js';
 
-const [INVALID, LIMIT, UNSUPPORTED] = ['ERR_INVALID_ARGUMENT', 'ERR_LIMIT', 'ERR_UNSUPPORTED'];
+const [INVALID, LIMIT] = ['ERR_INVALID_ARGUMENT', 'ERR_LIMIT'];
 const PIXEL = solid(1, 1, RED);
 
 test('an async call rejects, and what is shown stays', async (t) => {
@@ -39,7 +39,7 @@ test('an async call rejects, and what is shown stays', async (t) => {
     [textures.fromBitmapData({ ...PIXEL, data: RED }), INVALID, /Uint8Array/],
     [textures.fromBitmapData(PIXEL, { scale: 0 }), INVALID, /scale/],
     [textures.fromBitmapData(PIXEL, { mipmaps: 'yes' }), INVALID, /mipmaps/],
-    [textures.fromBitmapData(PIXEL, { maxSize: PIXEL }), UNSUPPORTED, /maxSize/],
+    [textures.fromBitmapData(PIXEL, { maxSize: { width: 0, height: 1 } }), INVALID, /maxSize.width/],
     [textures.fromColor(1, 1, 'redd'), INVALID, /redd/],
     [textures.fromColor(1e9, 1, 'red'), LIMIT, /16384/],
     [textures.update(id, null), INVALID, /pixels/],

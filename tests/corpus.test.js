@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { decodeElsewhere, withoutColorSpace } from './support/files.js';
-import { assertAgreement, assertPixels, differences, paint, pixelAt, premultiply } from './support/pixels.js';
-import { open } from './support/renderers.js';
+import { decodeElsewhere } from './support/files.js';
+import { loadCuts } from './support/image-samples.js';
+import { assertAgreement, assertPixels, crop, differences, paint, pixelAt, premultiply } from './support/pixels.js';
+import { BACKENDS, open } from './support/renderers.js';
 import { CORPUS, needs } from './support/system.js';
 
 function list(folder, pattern) {
@@ -19,14 +20,30 @@ async function assertLoads(textures, path, reference, allowed) {
   assertPixels(premultiply(pixels), premultiply(await decodeElsewhere(reference)), allowed, path);
 }
 
-test('PNG, JPEG and WebP files load as in another decoder', needs(CORPUS), async (t) => {
+const validFiles = () => [...list('png', /^[^x].*\.png$/), ...list('jpeg', /\.jpe?g$/), ...list('webp', /\.webp$/)];
+
+for (const backend of BACKENDS) {
+  test(`PNG, JPEG and WebP files are drawn as another decoder reads them, on ${backend}`, needs(CORPUS), async (t) => {
+    const { textures, draw } = await open(t, backend, { width: 32, height: 32 });
+    for (const path of validFiles().filter((path) => !path.endsWith('orientation_6.webp'))) {
+      const id = await textures.fromBitmap(path);
+      const expected = premultiply(await decodeElsewhere(readFileSync(path)));
+      const { width, height } = expected;
+      const [x, y] = [width, height].map((side) => Math.max((side - 32) >> 1, 0));
+      const size = [Math.min(width, 32), Math.min(height, 32)];
+      const frame = await draw((b) => b.addTexture(id, -x, -y));
+      assertPixels(premultiply(crop(frame, 0, 0, ...size)), crop(expected, x, y, ...size), 2, path);
+      assertPixels(premultiply(await textures.readPixels(id)), expected, 2, path);
+      await textures.delete(id);
+    }
+  });
+}
+
+test('a file that is cut short is refused, or has lost no pixel', needs(CORPUS), async (t) => {
   const { textures } = await open(t);
-  for (const path of [
-    ...list('png', /^[^x].*\.png$/),
-    ...list('jpeg', /\.jpe?g$/),
-    ...list('webp', /(?<!orientation_6)\.webp$/),
-  ]) {
-    await assertLoads(textures, path, withoutColorSpace(path), 2);
+  for (const path of validFiles()) {
+    const whole = await textures.readPixels(await textures.fromBitmap(path));
+    await loadCuts(textures, readFileSync(path), (pixels, size) => assertPixels(pixels, whole, 0, `${path}, ${size}`));
   }
 });
 
@@ -38,9 +55,12 @@ test('a WebP file is turned as its EXIF data says, which the other decoder ignor
   assertPixels(await textures.readPixels(await textures.fromBitmap(path)), upright);
 });
 
-test('invalid PNG files are refused', needs(CORPUS), async (t) => {
+test('invalid PNG files are refused with a reason', needs(CORPUS), async (t) => {
   const { textures } = await open(t);
-  for (const path of list('png', /^x/)) await assert.rejects(textures.fromBitmap(path), { code: 'ERR_BAD_DATA' }, path);
+  assert.equal(list('png', /^x/).length, 14);
+  for (const path of list('png', /^x/)) {
+    await assert.rejects(textures.fromBitmap(path), { code: 'ERR_BAD_DATA', message: /PNG file is damaged: \w/ }, path);
+  }
 });
 
 test('the back ends agree on real files at every size', needs(CORPUS), async (t) => {

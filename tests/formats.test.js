@@ -90,8 +90,8 @@ test('a file that cannot be loaded is refused with its cause', async (t) => {
     [huge, 'ERR_LIMIT', /1024 MiB/],
     [new URL('https://example.invalid/a.png'), 'ERR_INVALID_ARGUMENT', /pass its bytes/],
     [new Uint8Array(0), 'ERR_BAD_DATA', /empty/],
-    [Buffer.from('<!doctype html>'), 'ERR_BAD_DATA', /not a PNG, JPEG, WebP or ATF file/],
-    [Buffer.from('GIF89a'), 'ERR_UNSUPPORTED', /GIF.*convert/],
+    [Buffer.from('some words'), 'ERR_BAD_DATA', /not a PNG, JPEG, WebP, GIF, BMP or ATF file/],
+    [Buffer.from('GIF89a'), 'ERR_BAD_DATA', /GIF.*ends too early/],
   ]) {
     await assert.rejects(textures.fromBitmap(file), { code, message });
   }

@@ -38,12 +38,17 @@ typedef struct RelumeTextureOptions {
     bool premultiplied; /* the source's colour is already multiplied by its alpha */
     int32_t face;       /* of an ATF cube map, from 0 to 5 */
     const char *label;  /* for relume_host_trace_resources; it is copied */
-    uint64_t reserved[6];
+    /*
+     * A source is shrunk to fit within these, keeping its aspect; 0 sets no limit. It is never enlarged, and a part for
+     * an update is left as it is.
+     */
+    int32_t max_width, max_height;
+    uint64_t reserved[5];
 } RelumeTextureOptions;
 
 /*
- * Exactly one of: a file's path, a file's bytes, raw pixels or a picture. A file is PNG, JPEG, WebP or ATF, told by
- * content. A picture is rasterised at the texture's scale.
+ * Exactly one of: a file's path, a file's bytes, raw pixels or a picture. A file is PNG, JPEG, WebP, GIF, BMP or ATF,
+ * told by content. A picture is rasterised at the texture's scale.
  */
 typedef struct RelumeSource {
     const char *path;

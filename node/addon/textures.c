@@ -31,6 +31,8 @@ static RelumeTextureOptions get_options(napi_env env, napi_value value)
         .handle_lost_context = (RelumeBackup)get_integer(env, get_field(env, value, "backup")),
         .premultiplied = get_integer(env, get_field(env, value, "premultiplied")),
         .face = get_integer(env, get_field(env, value, "face")),
+        .max_width = get_integer(env, get_field(env, value, "maxWidth")),
+        .max_height = get_integer(env, get_field(env, value, "maxHeight")),
         .label = get_string(env, get_field(env, value, "label")),
     };
 }

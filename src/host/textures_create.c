@@ -31,8 +31,10 @@ void texture_call_load_next(Call *call, bool is_part)
     TextureCall *own = (TextureCall *)call;
     own->options = own->texture->options;
     own->options.face = 0;
-    if (is_part)
+    if (is_part) {
         own->options.mipmaps = RELUME_MIPMAPS_OFF;
+        own->options.max_width = own->options.max_height = 0;
+    }
     texture_call_load(call, is_part);
 }
 
@@ -125,10 +127,12 @@ RelumeStatus relume_textures_from_color(RelumeTextures *textures, int32_t width,
     RelumeStatus status = begin_create(textures, options, done, &call);
     if (status)
         return status;
-    RelumeError *error = &call->result.error;
-    if (!call_failed(call) && !bitmap_check_size(width, height, "the texture", error) &&
-        !(((TextureCall *)call)->content = content_from_color(width, height, pixel_from_color(color))))
-        (void)FAIL_MEMORY(error);
+    TextureCall *own = (TextureCall *)call;
+    if (!call_failed(call) && !bitmap_check_size(width, height, "the texture", &call->result.error)) {
+        PixelSize size = size_fit((PixelSize){width, height}, source_size_limit(&own->options));
+        if (!(own->content = content_from_color(size.width, size.height, pixel_from_color(color))))
+            (void)FAIL_MEMORY(&call->result.error);
+    }
     return call_submit(call);
 }
 

@@ -3,78 +3,62 @@
 
 #include "base/error.h"
 #include "image/atf.h"
+#include "image/kinds.h"
 
-#include <relume/image.h>
 #include <string.h>
 
 #define DEFAULT_QUALITY 90
 
-typedef struct {
-    const char *name;
-    size_t offset;
-    const char *magic;
-    RelumeStatus (*decode)(const RelumeBytes *file, Decoded *decoded, RelumeError *error);
-} FileKind;
-
-static const FileKind atf = {"ATF", 0, "ATF", NULL};
-
-/* Kinds with no decoder are here so that the error can name them. */
-static const FileKind kinds[] = {
-    {"PNG", 0, "\x89PNG", decode_png},
-    {"JPEG", 0, "\xff\xd8\xff", decode_jpeg},
-    {"WebP", 8, "WEBP", decode_webp},
-    {"GIF", 0, "GIF8", NULL},
-    {"BMP", 0, "BM", NULL},
-    {"TIFF", 0, "II*", NULL},
-    {"AVIF", 4, "ftypavi", NULL},
-    {"HEIC", 4, "ftyphei", NULL},
-    {"SVG", 0, "<svg", NULL},
-};
-
-static bool is_kind(const RelumeBytes *file, const FileKind *kind)
+static RelumeStatus decode_bitmap(const FileKind *kind, const RelumeBytes *file, const DecodeOptions *options,
+                                  Image *image, RelumeImageInfo *info, RelumeError *error)
 {
-    size_t length = strlen(kind->magic);
-    return file->size >= kind->offset + length && memcmp(file->data + kind->offset, kind->magic, length) == 0;
-}
-
-static RelumeStatus decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error)
-{
-    *image = (Image){.premultiplied = options->premultiplied};
-    if (is_kind(file, &atf))
-        return decode_atf(file, options->face, image, error);
-
-    const FileKind *kind = NULL;
-    for (size_t i = 0; i < COUNT_OF(kinds) && !kind; i++)
-        if (is_kind(file, &kinds[i]))
-            kind = &kinds[i];
-    if (!kind)
-        return FAIL(error, RELUME_ERR_BAD_DATA, "%s",
-                    !file->size         ? "the file is empty"
-                    : options->only_atf ? "this is not an ATF file"
-                                        : "this is not a PNG, JPEG, WebP or ATF file");
-    if (!kind->decode)
-        return FAIL(error, RELUME_ERR_UNSUPPORTED, "Relume does not read %s files; convert it to PNG, JPEG or WebP",
-                    kind->name);
-    if (options->only_atf)
-        return FAIL(error, RELUME_ERR_BAD_DATA, "this is a %s file, not ATF; load it with fromBitmap", kind->name);
     if (options->face)
         return FAIL_ARGUMENT(error, "face %d was asked for, but a %s file is not a cube map", options->face,
                              kind->name);
-
-    Decoded decoded = {0};
+    Decoded decoded = {.limit = options->max_size, .premultiplied = options->premultiplied};
     RelumeStatus status = kind->decode(file, &decoded, error);
+    if (!status)
+        status = decoded_develop(&decoded, error);
     if (!status) {
-        bitmap_import(&decoded.rgba, options->premultiplied);
-        status = bitmap_orient(&decoded.rgba, decoded.orientation, error);
+        image->levels[image->level_count++].bitmap = decoded.rgba;
+        decoded.rgba.pixels = NULL;
+        info->orientation = MAX(decoded.orientation, 1);
+        info->has_alpha = decoded.has_alpha;
+        info->has_profile = decoded.profile.icc.size;
+        info->is_animated = decoded.is_animated;
+        memcpy(info->detail, decoded.detail, sizeof info->detail);
     }
-    image->levels[image->level_count++].bitmap = decoded.rgba;
+    decoded_finish(&decoded);
+    return status;
+}
+
+static RelumeStatus decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeImageInfo *info,
+                           RelumeError *error)
+{
+    *image = (Image){.premultiplied = options->premultiplied};
+    if (file->size > RELUME_MAX_FILE_SIZE)
+        return FAIL(error, RELUME_ERR_LIMIT, "the file is larger than the limit of %zu MiB",
+                    RELUME_MAX_FILE_SIZE >> 20);
+    const FileKind *kind;
+    RelumeStatus status = kind_of_file(file, options->only_atf, &kind, error);
+    if (status)
+        return status;
+    *info = (RelumeImageInfo){.format = kind->format, .faces = 1, .orientation = 1};
+    status = kind->decode ? decode_bitmap(kind, file, options, image, info, error)
+                          : decode_atf(file, options->face, image, error);
+    info->width = image->levels[0].bitmap.width;
+    info->height = image->levels[0].bitmap.height;
+    info->levels = image->level_count;
+    if (!status && !kind->decode)
+        describe_atf(file, info);
     return status;
 }
 
 RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error)
 {
-    RelumeStatus status = decode(file, options, image, error);
-    return status ? status : image_apply_mipmaps(image, options->mipmaps, error);
+    RelumeImageInfo info;
+    RelumeStatus status = decode(file, options, image, &info, error);
+    return status ? status : image_fit(image, options->max_size, options->mipmaps, error);
 }
 
 RelumeStatus relume_image_describe(const void *bytes, size_t size, RelumeImageInfo *info, RelumeError *error)
@@ -82,21 +66,11 @@ RelumeStatus relume_image_describe(const void *bytes, size_t size, RelumeImageIn
     if (!bytes || !info)
         return FAIL_ARGUMENT(error, "%s",
                              bytes ? "the place for the description is NULL" : "the image's bytes are NULL");
-    RelumeBytes file = {(uint8_t *)bytes, size};
     Image image;
-    RelumeStatus status = decode(&file, &(DecodeOptions){0}, &image, error);
-    *info = (RelumeImageInfo){.width = image.levels[0].bitmap.width,
-                              .height = image.levels[0].bitmap.height,
-                              .levels = image.level_count,
-                              .faces = 1,
-                              .orientation = 1};
-    info->format = is_kind(&file, &kinds[0])   ? "png"
-                   : is_kind(&file, &kinds[1]) ? "jpeg"
-                   : is_kind(&file, &atf)      ? "atf"
-                                               : "webp";
-    if (!status && is_kind(&file, &atf))
-        describe_atf(&file, info);
+    RelumeStatus status = decode(&(RelumeBytes){(uint8_t *)bytes, size}, &(DecodeOptions){0}, &image, info, error);
     image_finish(&image);
+    if (status)
+        *info = (RelumeImageInfo){0};
     return status;
 }
 

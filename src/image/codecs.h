@@ -1,17 +1,12 @@
 /* The codecs behind image_decode and relume_encode_image. */
 #pragma once
 
+#include "image/decoded.h"
 #include "image/image.h"
 
-/* What the decoder of an ordinary image file gives. After a failure the bitmap may still need finishing. */
-typedef struct {
-    Bitmap rgba;     /* bytes as in the file, not yet Pixels */
-    int orientation; /* as in EXIF, or 0 */
-} Decoded;
+typedef RelumeStatus Decoder(const RelumeBytes *file, Decoded *decoded, RelumeError *error);
 
-RelumeStatus decode_png(const RelumeBytes *file, Decoded *decoded, RelumeError *error);
-RelumeStatus decode_jpeg(const RelumeBytes *file, Decoded *decoded, RelumeError *error);
-RelumeStatus decode_webp(const RelumeBytes *file, Decoded *decoded, RelumeError *error);
+Decoder decode_png, decode_jpeg, decode_webp, decode_gif, decode_bmp;
 
 /* Fills a bitmap from bitmap_init with RGBA bytes. */
 void decode_blocks(ImageFormat format, const uint8_t *blocks, const Bitmap *rgba);

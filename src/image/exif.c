@@ -25,5 +25,5 @@ int exif_orientation(const uint8_t *block, size_t size)
     bool usable = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2;
     int orientation = usable ? exif_get_short(entry->data, exif_data_get_byte_order(data)) : 0;
     exif_data_unref(data);
-    return orientation;
+    return orientation <= 8 ? orientation : 0;
 }

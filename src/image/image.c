@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void free_level(ImageLevel *level)
 {
@@ -77,16 +78,24 @@ RelumeStatus image_expand(Image *image, int level, RelumeError *error)
     return status;
 }
 
-/* The image ends up as pixels. */
-static RelumeStatus make_mipmaps(Image *image, RelumeError *error)
+/* Leaves only the first level, as pixels. */
+static RelumeStatus flatten(Image *image, RelumeError *error)
 {
+    keep_levels(image, 1);
     RelumeStatus status = image_expand(image, 0, error);
     if (status)
         return status;
     free(image->levels[0].blocks);
     image->levels[0].blocks = NULL;
     image->format = IMAGE_PIXELS;
+    return RELUME_OK;
+}
 
+static RelumeStatus make_mipmaps(Image *image, RelumeError *error)
+{
+    RelumeStatus status = flatten(image, error);
+    if (status)
+        return status;
     for (const Bitmap *full = &image->levels[0].bitmap; full->width > 1 || full->height > 1;) {
         Bitmap *half = &image->levels[image->level_count].bitmap;
         status = bitmap_init(half, (full->width + 1) / 2, (full->height + 1) / 2, error);
@@ -104,4 +113,29 @@ RelumeStatus image_apply_mipmaps(Image *image, RelumeMipmaps mipmaps, RelumeErro
     if (mipmaps == RELUME_MIPMAPS_OFF)
         keep_levels(image, 1);
     return mipmaps == RELUME_MIPMAPS_ON && image->level_count == 1 ? make_mipmaps(image, error) : RELUME_OK;
+}
+
+static void drop_first_level(Image *image)
+{
+    free_level(&image->levels[0]);
+    memmove(image->levels, image->levels + 1, (size_t)--image->level_count * sizeof(ImageLevel));
+    image->levels[image->level_count] = (ImageLevel){0};
+}
+
+RelumeStatus image_fit(Image *image, PixelSize limit, RelumeMipmaps mipmaps, RelumeError *error)
+{
+    Bitmap *first = &image->levels[0].bitmap;
+    const Bitmap *second = &image->levels[1].bitmap;
+    PixelSize size = size_fit((PixelSize){first->width, first->height}, limit);
+    bool had_levels = image->level_count > 1;
+    while (image->level_count > 1 && second->width >= size.width && second->height >= size.height)
+        drop_first_level(image);
+    if (first->width == size.width && first->height == size.height)
+        return image_apply_mipmaps(image, mipmaps, error);
+    RelumeStatus status = flatten(image, error);
+    if (!status)
+        status = bitmap_resize(first, first->width, first->height, size, error);
+    if (had_levels && mipmaps == RELUME_MIPMAPS_DEFAULT)
+        mipmaps = RELUME_MIPMAPS_ON;
+    return status ? status : image_apply_mipmaps(image, mipmaps, error);
 }

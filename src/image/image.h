@@ -1,7 +1,7 @@
 /* A decoded image: its mip levels, as pixels or as the compressed blocks that a GPU samples. */
 #pragma once
 
-#include "image/bitmap.h"
+#include "image/resample.h"
 
 #include <relume/textures.h>
 
@@ -28,14 +28,18 @@ typedef struct {
     bool only_atf;
     int face;
     RelumeMipmaps mipmaps;
+    PixelSize max_size; /* a side of 0 sets no limit */
 } DecodeOptions;
 
-/* Tells the format by content, and applies the mipmaps option. After a failure the image still needs image_finish. */
+/* Tells the format by content, and applies the options. After a failure the image still needs image_finish. */
 RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error);
 void image_finish(Image *image);
 
 /* Drops or makes levels as the option says. */
 RelumeStatus image_apply_mipmaps(Image *image, RelumeMipmaps mipmaps, RelumeError *error);
+
+/* Shrinks the image to be within `limit`, and then does the same. Blocks stay if a level has just that size. */
+RelumeStatus image_fit(Image *image, PixelSize limit, RelumeMipmaps mipmaps, RelumeError *error);
 
 /* These free and allocate the blocks or pixels of all levels, and leave the image its shape. */
 void image_free_storage(Image *image);

@@ -22,6 +22,13 @@ typedef struct {
     RelumeError error;
 } Guard;
 
+/* What the markers hold. The bytes are the file's. */
+typedef struct {
+    RelumeBytes exif;
+    RelumeBytes icc[256]; /* a profile comes in pieces, numbered from 1 */
+    int icc_count;
+} Markers;
+
 static void on_error(j_common_ptr codec)
 {
     Guard *guard = (Guard *)codec->err;
@@ -73,33 +80,89 @@ static RelumeStatus guard_report(const Guard *guard, RelumeError *error)
     return guard->error.code;
 }
 
-/* Files store the inks inverted, as Photoshop does: 255 is none. */
-static void cmyk_to_rgba(uint8_t *row, int width)
+/* jpeg_save_markers would take time by the square of their number. */
+static boolean on_marker(j_decompress_ptr codec)
 {
-    for (int x = 0; x < width; x++, row += 4) {
-        for (int channel = 0; channel < 3; channel++)
-            row[channel] = (uint8_t)multiply_255(row[channel], row[3]);
-        row[3] = 0xff;
+    static const char exif[] = "Exif", icc[] = "ICC_PROFILE";
+    Markers *markers = codec->client_data;
+    struct jpeg_source_mgr *source = codec->src;
+    uint8_t *at = (uint8_t *)source->next_input_byte;
+    size_t size = source->bytes_in_buffer < 2 ? SIZE_MAX : (size_t)MAX(at[0] << 8 | at[1], 2);
+    if (size > source->bytes_in_buffer)
+        ERREXIT(codec, JERR_INPUT_EOF);
+    source->next_input_byte += size;
+    source->bytes_in_buffer -= size;
+    at += 2;
+    size -= 2;
+    if (!markers->exif.data && size > sizeof exif && memcmp(at, exif, sizeof exif) == 0) {
+        markers->exif = (RelumeBytes){at, size};
+    } else if (size >= sizeof icc + 2 && memcmp(at, icc, sizeof icc) == 0) {
+        markers->icc[at[sizeof icc]] = (RelumeBytes){at + sizeof icc + 2, size - sizeof icc - 2};
+        markers->icc_count = at[sizeof icc + 1];
     }
+    return TRUE;
+}
+
+/* A profile that lacks a piece is ignored. */
+static RelumeStatus join_profile(const Markers *markers, RelumeBytes *icc, RelumeError *error)
+{
+    size_t size = 0;
+    for (int i = 1; i <= markers->icc_count; i++) {
+        if (!markers->icc[i].data)
+            return RELUME_OK;
+        size += markers->icc[i].size;
+    }
+    if (!size)
+        return RELUME_OK;
+    if (!(icc->data = malloc(size)))
+        return FAIL_MEMORY(error);
+    for (int i = 1; i <= markers->icc_count; icc->size += markers->icc[i++].size)
+        memcpy(icc->data + icc->size, markers->icc[i].data, markers->icc[i].size);
+    return RELUME_OK;
+}
+
+static RelumeStatus read_header(j_decompress_ptr codec, Decoded *decoded, RelumeError *error)
+{
+    jpeg_set_marker_processor(codec, JPEG_APP0 + 1, on_marker);
+    jpeg_set_marker_processor(codec, JPEG_APP0 + 2, on_marker);
+    jpeg_read_header(codec, TRUE);
+    RelumeStatus status = decoded_init(decoded, codec->image_width, codec->image_height, error);
+    if (status)
+        return status;
+    /* A Huffman code takes at least a bit a block, which exposes a tiny file that claims a huge picture. */
+    const jpeg_component_info *first = codec->cur_comp_info[0];
+    if (!codec->arith_code &&
+        (size_t)first->width_in_blocks * first->height_in_blocks / 8 > codec->src->bytes_in_buffer)
+        ERREXIT(codec, JERR_INPUT_EOF);
+
+    /* Browsers take inks for inverted, as Photoshop stores them, whether or not Adobe's marker says so. */
+    bool has_inks = codec->jpeg_color_space == JCS_CMYK || codec->jpeg_color_space == JCS_YCCK;
+    bool is_grey = codec->jpeg_color_space == JCS_GRAYSCALE;
+    codec->out_color_space = has_inks ? JCS_CMYK : JCS_EXT_RGBA;
+    decoded->profile.model = has_inks ? MODEL_CMYK : is_grey ? MODEL_GREY : MODEL_RGB;
+    decoded_note(decoded, true, codec->progressive_mode ? "progressive" : "baseline");
+    decoded_note(decoded, codec->arith_code, "arithmetic");
+    decoded_note(decoded, true, has_inks ? "CMYK" : is_grey ? "grey" : "RGB");
+    const Markers *markers = codec->client_data;
+    if (markers->exif.data)
+        decoded->orientation = exif_orientation(markers->exif.data, markers->exif.size);
+    return join_profile(markers, &decoded->profile.icc, error);
 }
 
 static void read_image(j_decompress_ptr codec, Decoded *decoded, RelumeError *error)
 {
-    jpeg_save_markers(codec, JPEG_APP0 + 1, 0xffff);
-    jpeg_read_header(codec, TRUE);
-    if (bitmap_init(&decoded->rgba, codec->image_width, codec->image_height, error))
+    if (read_header(codec, decoded, error))
         return;
-    for (jpeg_saved_marker_ptr marker = codec->marker_list; marker && !decoded->orientation; marker = marker->next)
-        decoded->orientation = exif_orientation(marker->data, marker->data_length);
-
-    bool inks = codec->jpeg_color_space == JCS_CMYK || codec->jpeg_color_space == JCS_YCCK;
-    codec->out_color_space = inks ? JCS_CMYK : JCS_EXT_RGBA;
+    /* Only halvings have vector code in libjpeg-turbo. */
+    decoded->reduction = MIN(decoded_reduction(decoded), DCTSIZE);
+    codec->scale_num = 1;
+    codec->scale_denom = (unsigned)decoded->reduction;
     jpeg_start_decompress(codec);
+    if (decoded_allocate(decoded, (PixelSize){(int32_t)codec->output_width, (int32_t)codec->output_height}, error))
+        return;
     for (int y = 0; y < decoded->rgba.height; y++) {
         JSAMPROW row = (JSAMPROW)bitmap_at(&decoded->rgba, 0, y);
         jpeg_read_scanlines(codec, &row, 1);
-        if (inks)
-            cmyk_to_rgba(row, decoded->rgba.width);
     }
 }
 
@@ -118,7 +181,8 @@ static void read_guarded(Guard *guard, j_decompress_ptr codec, const RelumeBytes
 RelumeStatus decode_jpeg(const RelumeBytes *file, Decoded *decoded, RelumeError *error)
 {
     Guard guard;
-    struct jpeg_decompress_struct codec = {.err = guard_init(&guard)};
+    Markers markers = {0};
+    struct jpeg_decompress_struct codec = {.err = guard_init(&guard), .client_data = &markers};
     read_guarded(&guard, &codec, file, decoded);
     jpeg_destroy_decompress(&codec);
     return guard_report(&guard, error);

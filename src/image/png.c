@@ -3,13 +3,22 @@
 
 #include "base/error.h"
 #include "base/thread.h"
+#include "image/png_chunks.h"
 
 #include <png.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Deflate cannot shrink by more than this, which exposes a tiny file that claims a huge picture. */
 #define MAX_DEFLATE_RATIO 1032
+
+typedef struct {
+    RelumeBytes rest;
+    PngChunks chunks;
+    PixelSize screen; /* with a late frame: the animation's size, and the frame's place */
+    PixelRect place;
+} Reading;
 
 static void on_error(png_structp png, png_const_charp message)
 {
@@ -32,18 +41,56 @@ static void read_bytes(png_structp png, png_bytep into, size_t count)
     rest->size -= count;
 }
 
-static RelumeStatus read_image(png_structp png, png_infop info, size_t file_size, Decoded *decoded, RelumeError *error)
+static RelumeStatus read_metadata(png_structp png, png_infop info, const PngChunks *chunks, Decoded *decoded,
+                                  RelumeError *error)
 {
+    int type = png_get_color_type(png, info);
+    char depth[16];
+    (void)snprintf(depth, sizeof depth, "%d-bit", png_get_bit_depth(png, info));
+    decoded_note(decoded, png_get_interlace_type(png, info), "interlaced");
+    decoded_note(decoded, true, depth);
+    decoded_note(decoded, true,
+                 type == PNG_COLOR_TYPE_PALETTE ? "palette"
+                 : type & PNG_COLOR_MASK_COLOR  ? "RGB"
+                                                : "grey");
+    decoded->has_alpha = type & PNG_COLOR_MASK_ALPHA || png_get_valid(png, info, PNG_INFO_tRNS);
+    decoded->is_animated = chunks->actl.data && png_get_uint_32(chunks->actl.data) > 1;
+    decoded->profile.model = type & PNG_COLOR_MASK_COLOR ? MODEL_RGB : MODEL_GREY;
+
+    png_bytep bytes;
+    png_uint_32 size;
+    if (png_get_eXIf_1(png, info, &size, &bytes))
+        decoded->orientation = exif_orientation(bytes, size);
+    png_charp name;
+    int compression;
+    if (png_chunks_read_color(chunks, &decoded->profile) && png_get_iCCP(png, info, &name, &compression, &bytes, &size))
+        return profile_copy_icc(&decoded->profile, bytes, size, error);
+    return RELUME_OK;
+}
+
+static RelumeStatus read_image(png_structp png, png_infop info, const Reading *reading, Decoded *decoded,
+                               RelumeError *error)
+{
+    /* libpng would drop a good profile for disagreeing with the other chunks of colour. */
+    static const png_byte skipped[][5] = {"zTXt", "iTXt", "tEXt", "sPLT", "gAMA", "cHRM", "sRGB"};
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep)skipped, COUNT_OF(skipped));
+    png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* so that Relume's own limit is the one reported */
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "zTXt\0iTXt\0tEXt", 3);
     png_read_info(png, info);
     uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-    RelumeStatus status = bitmap_check_size(width, height, "the image", error);
+    RelumeStatus status = decoded_init(decoded, width, height, error);
+    if (!status)
+        status = read_metadata(png, info, &reading->chunks, decoded, error);
     if (status)
         return status;
-    if (png_get_rowbytes(png, info) * height / MAX_DEFLATE_RATIO > file_size)
+    if (png_get_rowbytes(png, info) * height / MAX_DEFLATE_RATIO > reading->rest.size)
         png_error(png, "it ends too early");
-    status = bitmap_init(&decoded->rgba, width, height, error);
+    if (reading->chunks.late_frame.data) {
+        decoded->size = reading->screen;
+        status = decoded_allocate_part(decoded, reading->place, error);
+    } else {
+        status = decoded_allocate(decoded, decoded->size, error);
+    }
     if (status)
         return status;
 
@@ -54,31 +101,36 @@ static RelumeStatus read_image(png_structp png, png_infop info, size_t file_size
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     for (int pass = 0; pass < passes; pass++)
-        for (int y = 0; y < decoded->rgba.height; y++)
-            png_read_row(png, (png_bytep)bitmap_at(&decoded->rgba, 0, y), NULL);
-
-    png_bytep exif;
-    png_uint_32 exif_size;
-    if (png_get_eXIf_1(png, info, &exif_size, &exif))
-        decoded->orientation = exif_orientation(exif, exif_size);
+        for (int y = decoded->part.y0; y < decoded->part.y1; y++)
+            png_read_row(png, (png_bytep)bitmap_at(&decoded->rgba, decoded->part.x0, y), NULL);
     return RELUME_OK;
 }
 
-static RelumeStatus read_guarded(png_structp png, png_infop info, size_t size, Decoded *decoded, RelumeError *error)
+static RelumeStatus read_guarded(png_structp png, png_infop info, const Reading *reading, Decoded *decoded,
+                                 RelumeError *error)
 {
     if (setjmp(png_jmpbuf(png)))
         return RELUME_ERR_BAD_DATA;
-    return read_image(png, info, size, decoded, error);
+    return read_image(png, info, reading, decoded, error);
 }
 
 RelumeStatus decode_png(const RelumeBytes *file, Decoded *decoded, RelumeError *error)
 {
-    RelumeBytes rest = *file;
+    Reading reading = {.rest = *file, .chunks = png_chunks_find(file)};
+    RelumeBytes still = {0};
+    if (reading.chunks.late_frame.data) {
+        RelumeStatus status =
+            png_chunks_extract_frame(&reading.chunks, file, &still, &reading.screen, &reading.place, error);
+        if (status)
+            return status;
+        reading.rest = still;
+    }
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
-    png_set_read_fn(png, &rest, read_bytes);
-    RelumeStatus status = info ? read_guarded(png, info, file->size, decoded, error) : FAIL_MEMORY(error);
+    png_set_read_fn(png, &reading.rest, read_bytes);
+    RelumeStatus status = info ? read_guarded(png, info, &reading, decoded, error) : FAIL_MEMORY(error);
     png_destroy_read_struct(&png, &info, NULL);
+    free(still.data);
     return status;
 }
 

@@ -13,32 +13,74 @@
 /* The decoder can be interrupted between pieces of this size. */
 #define FEED_SIZE ((size_t)1 << 20)
 
+/* As in WebPBitstreamFeatures. */
+#define LOSSLESS 2
+
 static RelumeStatus fail_damaged(RelumeError *error)
 {
     return FAIL(error, RELUME_ERR_BAD_DATA, "the WebP file is damaged or ends too early");
 }
 
-static RelumeStatus read_first_frame(const WebPDemuxer *container, const Bitmap *rgba, RelumeError *error)
+/* Fills the decoded part, scaling the frame if that is smaller. */
+static RelumeStatus read_pixels(WebPData frame, WebPDecoderConfig *config, const Decoded *decoded, RelumeError *error)
 {
-    WebPIterator frame;
-    if (!WebPDemuxGetFrame(container, 1, &frame))
-        return fail_damaged(error);
-    /* The demuxer has checked that the frame lies inside the canvas. */
-    if (frame.width != rgba->width || frame.height != rgba->height)
-        memset(rgba->pixels, 0, bitmap_area(rgba) * sizeof(Pixel));
-    Pixel *corner = bitmap_at(rgba, frame.x_offset, frame.y_offset);
+    const Bitmap *rgba = &decoded->rgba;
+    Pixel *corner = bitmap_at(rgba, decoded->part.x0, decoded->part.y0);
     size_t room = (bitmap_area(rgba) - (size_t)(corner - rgba->pixels)) * sizeof(Pixel);
-    WebPIDecoder *decoder = WebPINewRGB(MODE_RGBA, (uint8_t *)corner, room, rgba->stride * (int)sizeof(Pixel));
+    config->output.colorspace = MODE_RGBA;
+    config->output.is_external_memory = true;
+    config->output.u.RGBA = (WebPRGBABuffer){(uint8_t *)corner, rgba->stride * (int)sizeof(Pixel), room};
+    config->options.use_scaling = rgba->width < decoded->size.width || rgba->height < decoded->size.height;
+    config->options.scaled_width = rgba->width;
+    config->options.scaled_height = rgba->height;
+    WebPIDecoder *decoder = WebPIDecode(NULL, 0, config);
     VP8StatusCode status = decoder ? VP8_STATUS_SUSPENDED : VP8_STATUS_OUT_OF_MEMORY;
-    for (size_t fed = 0; status == VP8_STATUS_SUSPENDED && fed < frame.fragment.size && !thread_is_interrupted();) {
-        fed = MIN(fed + FEED_SIZE, frame.fragment.size);
-        status = WebPIUpdate(decoder, frame.fragment.bytes, fed);
+    for (size_t fed = 0; status == VP8_STATUS_SUSPENDED && fed < frame.size && !thread_is_interrupted();) {
+        fed = MIN(fed + FEED_SIZE, frame.size);
+        status = WebPIUpdate(decoder, frame.bytes, fed);
     }
     WebPIDelete(decoder);
-    WebPDemuxReleaseIterator(&frame);
     if (status == VP8_STATUS_OUT_OF_MEMORY)
         return FAIL_MEMORY(error);
     return status == VP8_STATUS_OK ? RELUME_OK : fail_damaged(error);
+}
+
+/* libwebp scales by plain averaging, which at an uneven ratio turns fine stripes into moire. So it only halves. */
+static PixelSize reduced_size(const Decoded *decoded)
+{
+    int reduction = decoded_reduction(decoded);
+    return (PixelSize){decoded->size.width / reduction, decoded->size.height / reduction};
+}
+
+static RelumeStatus read_frame(const WebPIterator *frame, Decoded *decoded, RelumeError *error)
+{
+    WebPDecoderConfig config;
+    if (!WebPInitDecoderConfig(&config) ||
+        WebPGetFeatures(frame->fragment.bytes, frame->fragment.size, &config.input) != VP8_STATUS_OK)
+        return fail_damaged(error);
+    bool is_lossless = config.input.format == LOSSLESS;
+    decoded_note(decoded, true, is_lossless ? "lossless" : "lossy");
+    decoded->has_alpha = frame->has_alpha;
+    decoded->is_animated = frame->num_frames > 1;
+
+    /* When libwebp scales, it weighs colour by alpha only in a lossless file, and takes the colour for straight. */
+    bool scales_well = !frame->has_alpha || (is_lossless && !decoded->premultiplied);
+    /* The demuxer has checked that the frame lies inside the canvas. */
+    PixelRect part =
+        pixel_rect(frame->x_offset, frame->y_offset, frame->x_offset + frame->width, frame->y_offset + frame->height);
+    RelumeStatus status = frame->width < decoded->size.width || frame->height < decoded->size.height
+                              ? decoded_allocate_part(decoded, part, error)
+                              : decoded_allocate(decoded, scales_well ? reduced_size(decoded) : decoded->size, error);
+    return status ? status : read_pixels(frame->fragment, &config, decoded, error);
+}
+
+/* Empty if there is none. The bytes are the file's. */
+static WebPData find_chunk(const WebPDemuxer *container, const char *name)
+{
+    WebPChunkIterator found;
+    WebPData chunk = WebPDemuxGetChunk(container, name, 1, &found) ? found.chunk : (WebPData){0};
+    WebPDemuxReleaseChunkIterator(&found);
+    return chunk;
 }
 
 RelumeStatus decode_webp(const RelumeBytes *file, Decoded *decoded, RelumeError *error)
@@ -46,14 +88,16 @@ RelumeStatus decode_webp(const RelumeBytes *file, Decoded *decoded, RelumeError 
     WebPDemuxer *container = WebPDemux(&(WebPData){file->data, file->size});
     if (!container)
         return fail_damaged(error);
-    RelumeStatus status = bitmap_init(&decoded->rgba, WebPDemuxGetI(container, WEBP_FF_CANVAS_WIDTH),
-                                      WebPDemuxGetI(container, WEBP_FF_CANVAS_HEIGHT), error);
-    if (!status)
-        status = read_first_frame(container, &decoded->rgba, error);
-    WebPChunkIterator exif;
-    if (WebPDemuxGetChunk(container, "EXIF", 1, &exif)) {
-        decoded->orientation = exif_orientation(exif.chunk.bytes, exif.chunk.size);
-        WebPDemuxReleaseChunkIterator(&exif);
+    WebPData exif = find_chunk(container, "EXIF"), icc = find_chunk(container, "ICCP");
+    decoded->orientation = exif.size ? exif_orientation(exif.bytes, exif.size) : 0;
+    RelumeStatus status = decoded_init(decoded, WebPDemuxGetI(container, WEBP_FF_CANVAS_WIDTH),
+                                       WebPDemuxGetI(container, WEBP_FF_CANVAS_HEIGHT), error);
+    if (!status && icc.size)
+        status = profile_copy_icc(&decoded->profile, icc.bytes, icc.size, error);
+    WebPIterator frame;
+    if (!status) {
+        status = WebPDemuxGetFrame(container, 1, &frame) ? read_frame(&frame, decoded, error) : fail_damaged(error);
+        WebPDemuxReleaseIterator(&frame);
     }
     WebPDemuxDelete(container);
     return status;

@@ -28,6 +28,8 @@ RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextu
         return FAIL_ARGUMENT(error, "a texture's handle_lost_context must be one of the RELUME_BACKUP values");
     if (options->face < 0 || options->face > 5)
         return FAIL_ARGUMENT(error, "a cube map's faces run from 0 to 5, not to %d", options->face);
+    if (options->max_width < 0 || options->max_height < 0)
+        return FAIL_ARGUMENT(error, "a texture's max_width and max_height must not be negative");
     return RELUME_OK;
 }
 
@@ -81,19 +83,31 @@ bool source_is_large(const Source *source)
                         : source->file.size > SOURCE_LARGE_FILE;
 }
 
+/* A picture is drawn smaller, which is sharper and cheaper than shrinking its pixels. */
+static double scale_to_fit(const RelumePicture *picture, const RelumeTextureOptions *options)
+{
+    double scale = options->scale;
+    if (options->max_width)
+        scale = fmin(scale, (double)options->max_width / picture->width);
+    if (options->max_height)
+        scale = fmin(scale, (double)options->max_height / picture->height);
+    return scale;
+}
+
 /* For a source that is not a file. */
 static RelumeStatus rasterise(Source *source, const RelumeTextureOptions *options, Image *image, RelumeError *error)
 {
     Bitmap *bitmap = &image->levels[image->level_count++].bitmap;
     RelumeStatus status = RELUME_OK;
     if (source->picture) {
-        status = offscreen_draw_picture(source->picture, options->scale, source->crew, bitmap, error);
+        status = offscreen_draw_picture(source->picture, scale_to_fit(source->picture, options), source->crew, bitmap,
+                                        error);
     } else {
         bitmap_import(&source->rgba, options->premultiplied);
         *bitmap = source->rgba;
         source->rgba.pixels = NULL;
     }
-    return status ? status : image_apply_mipmaps(image, options->mipmaps, error);
+    return status ? status : image_fit(image, source_size_limit(options), options->mipmaps, error);
 }
 
 static RelumeStatus decode(Source *source, const DecodeOptions *decoding, Image *image, RelumeError *error)
@@ -122,7 +136,8 @@ RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bo
                          RelumeError *error)
 {
     Image image = {0};
-    DecodeOptions decoding = {options->premultiplied, source->only_atf, options->face, options->mipmaps};
+    DecodeOptions decoding = {options->premultiplied, source->only_atf, options->face, options->mipmaps,
+                              source_size_limit(options)};
     bool is_file = !source->picture && !source->rgba.pixels;
     RelumeStatus status =
         is_file ? decode(source, &decoding, &image, error) : rasterise(source, options, &image, error);

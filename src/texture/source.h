@@ -21,6 +21,11 @@ typedef struct {
 /* Checks the options, which may be NULL, and fills in their defaults. The label is left to the caller. */
 RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextureOptions *options, RelumeError *error);
 
+static inline PixelSize source_size_limit(const RelumeTextureOptions *options)
+{
+    return (PixelSize){options->max_width, options->max_height};
+}
+
 /* Checks and copies what the caller gave. */
 RelumeStatus source_init(Source *source, const RelumeSource *given, RelumeError *error);
 void source_finish(Source *source);

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { FRAMES, HEIGHT, PATCH, WIDTH, writeScene } from '../programs/scene.js';
 import { startSway } from './compositor.js';
-import { decodeElsewhere, withoutColorSpace, writeSamples } from './files.js';
+import { decodeElsewhere, writeSamples } from './files.js';
 import { Model } from './model.js';
 import { assertPixels, paint, pixelAt } from './pixels.js';
 import { BUILD, CORPUS, eventually, ROOT, start, temporaryFolder } from './system.js';
@@ -30,7 +30,7 @@ export async function chooseFiles(t) {
   if (!existsSync(CORPUS)) return writeSamples(temporaryFolder(t));
   const describe = async (path) => ({
     path,
-    pixels: await decodeElsewhere(withoutColorSpace(path.replace(/atf$/, 'expected.png'))),
+    pixels: await decodeElsewhere(readFileSync(path.replace(/atf$/, 'expected.png'))),
   });
   return Promise.all(REAL_FILES.map((name) => describe(join(CORPUS, name))));
 }

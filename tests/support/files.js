@@ -1,5 +1,5 @@
 // Image files made from their specifications, and a decoder that is not Relume's.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import * as GL from 'relume';
@@ -11,22 +11,6 @@ export async function decodeElsewhere(file) {
   context.drawImage(image, 0, 0);
   const { data, width, height } = context.getImageData(0, 0, image.width, image.height);
   return { data, width, height };
-}
-
-/** Relume takes every file for sRGB, so the other decoder must not see what says otherwise. */
-export function withoutColorSpace(path) {
-  const file = readFileSync(path);
-  if (!path.endsWith('.png'))
-    return Buffer.from(
-      file.toString('latin1').replaceAll('ICC_PROFILE', 'NOT_PROFILE').replace('acsp', 'none'),
-      'latin1',
-    );
-  const chunks = [file.subarray(0, 8)];
-  for (let at = 8, end; at < file.length; at = end) {
-    end = at + 12 + file.readUInt32BE(at);
-    if (!/gAMA|cHRM|iCCP/.test(file.toString('latin1', at + 4, at + 8))) chunks.push(file.subarray(at, end));
-  }
-  return Buffer.concat(chunks);
 }
 
 function bigEndian(value, size) {

@@ -1,0 +1,28 @@
+/* Bringing the colours of an image file to sRGB. */
+#pragma once
+
+#include "image/bitmap.h"
+
+/* The x and y of white, red, green and blue. */
+typedef struct {
+    double xy[4][2];
+} Primaries;
+
+extern const Primaries srgb_primaries;
+
+typedef enum { MODEL_RGB, MODEL_GREY, MODEL_CMYK } ColorModel;
+
+/* What a file says of its colours. Zeroed, it is sRGB. */
+typedef struct {
+    ColorModel model; /* grey is stored as RGBA all the same, and inks are inverted: 255 is none */
+    RelumeBytes icc;  /* to be freed */
+    bool has_primaries;
+    Primaries primaries; /* these two count where there is no usable ICC profile */
+    double gamma;        /* the power that gives linear light, or 0 for the curve of sRGB */
+} Profile;
+
+RelumeStatus profile_copy_icc(Profile *profile, const uint8_t *bytes, size_t size, RelumeError *error);
+
+/* Turns a part of a decoder's bytes into Pixels in sRGB, in place. A profile that cannot be used is ignored. */
+RelumeStatus profile_import(const Profile *profile, const Bitmap *bitmap, PixelRect part, bool premultiplied,
+                            RelumeError *error);
