@@ -65,8 +65,9 @@ bool input_read(const char *path, bool allows_pipes, RelumeBytes *file, RelumeEr
 {
     *file = (RelumeBytes){0};
     /* Without O_NONBLOCK, opening a pipe waits for its writer. */
-    int fd = allows_pipes && is_dash(path) ? dup(STDIN_FILENO)
-                                           : open(path, O_RDONLY | O_NOCTTY | (allows_pipes ? 0 : O_NONBLOCK));
+    int fd = allows_pipes && is_dash(path)
+                 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                 : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | (allows_pipes ? 0 : O_NONBLOCK));
     if (fd < 0)
         return fail_errno(error, "cannot read the file");
     bool is_read = read_open_file(fd, allows_pipes, file, error);

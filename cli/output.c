@@ -156,7 +156,8 @@ static bool write_all(int fd, const RelumeBytes *bytes, RelumeError *error)
 
 static bool write_stream(const char *path, const RelumeBytes *bytes, RelumeError *error)
 {
-    int fd = is_stdout(path) ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_APPEND | O_NOCTTY);
+    int fd = is_stdout(path) ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                             : open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
     if (fd < 0)
         return fail_errno(error, "cannot write the file");
     bool is_written = write_all(fd, bytes, error);
@@ -184,7 +185,7 @@ static int open_draft(Draft *draft, const char *target, RelumeError *error)
 {
     snprintf(draft->path, sizeof draft->path, "%.*s.relume-XXXXXX", (int)(text_base_name(target) - target), target);
     pthread_mutex_lock(&lock);
-    int fd = mkstemp(draft->path);
+    int fd = mkostemp(draft->path, O_CLOEXEC);
     if (fd >= 0)
         LIST_INSERT_HEAD(&drafts, draft, link);
     else

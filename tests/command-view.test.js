@@ -1,14 +1,14 @@
 // The relume command's window, in a real compositor.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as GL from 'relume';
 import { startSway } from './support/compositor.js';
 import { assertPixels, BLUE, crop, GREEN, noise, paint, pixelAt, RED, solid } from './support/pixels.js';
 import { BACKENDS, open } from './support/renderers.js';
-import { BUILD, eventually, run, seededRandom, start, temporaryFolder } from './support/system.js';
+import { BUILD, CORPUS, eventually, needs, run, seededRandom, start, temporaryFolder } from './support/system.js';
 import { plugMouse } from './support/virtual-pointer.js';
 
 const VIEW = [join(BUILD, 'relume'), 'view'];
@@ -31,6 +31,9 @@ async function view(t, files, ...options) {
     shows: (check) => eventually(async () => check(await sway.screenshot())),
   };
 }
+
+/** The grey of the checkerboard at a place on the screen. */
+const square = (x, y) => (((x >> 3) + (y >> 3)) % 2 ? 102 : 153);
 
 /** The screen, with these pixels in its middle. */
 function centred(pixels) {
@@ -56,8 +59,8 @@ for (const backend of BACKENDS) {
     await titled('wide.png (3/4) - 25%');
     await shows((screen) => assertPixels(screen, centred(solid(320, 100, RED))));
     await press('space');
-    const square = (x, y) => (((x >> 3) + (y >> 3)) % 2 ? [102, 102, 102, 255] : [153, 153, 153, 255]);
-    await shows((screen) => assertPixels(screen, centred(paint(64, 40, (x, y) => (x < 32 ? GREEN : square(x, y))))));
+    const grey = (x, y) => [...Array(3).fill(square(x, y)), 255];
+    await shows((screen) => assertPixels(screen, centred(paint(64, 40, (x, y) => (x < 32 ? GREEN : grey(x, y))))));
     await press('Right', 'Left', 'Left', 'Left');
     await shows((screen) => assertPixels(screen, centred(GRAIN)));
     await press('End');
@@ -70,6 +73,44 @@ for (const backend of BACKENDS) {
     const { status, output } = await program.ended;
     assert.match(output, /^relume: bad.png: [^\n]+\n$/);
     assert.equal(status, 1);
+  });
+}
+
+for (const backend of BACKENDS) {
+  test(`${backend}: view shows every valid file in the corpus as JavaScript loads it`, needs(CORPUS), async (t) => {
+    const [SIDE, SAMPLE] = [1280, 96];
+    const paths = ['atf', 'jpeg', 'png', 'webp'].flatMap((kind) =>
+      readdirSync(join(CORPUS, kind))
+        .filter((name) => !/^x|\.(expected|source)\./.test(name))
+        .map((name) => join(CORPUS, kind, name)),
+    );
+    const { textures } = await open(t);
+    const sway = await startSway(t, SIDE, SIDE);
+    const mouse = await plugMouse(t, sway, SIDE, SIDE);
+    const program = start(t, [...VIEW, '--backend', backend, ...paths], { env: sway.env, timeout: 300_000 });
+    for (const [index, path] of paths.entries()) {
+      const id = await textures.fromBitmap(path);
+      const pixels = await textures.readPixels(id);
+      await textures.delete(id);
+      const [width, height] = [Math.min(pixels.width, SAMPLE), Math.min(pixels.height, SAMPLE)];
+      const [left, top] = [(SIDE - width) >> 1, (SIDE - height) >> 1];
+      const [dx, dy] = [left - ((SIDE - pixels.width) >> 1), top - ((SIDE - pixels.height) >> 1)];
+      const expected = paint(width, height, (x, y) => {
+        const [red, green, blue, alpha] = pixelAt(pixels, x + dx, y + dy);
+        const over = (value) => (value * alpha + square(left + x, top + y) * (255 - alpha)) / 255;
+        return [over(red), over(green), over(blue), 255];
+      });
+      await eventually(async () => {
+        assert.deepEqual(await sway.titles(), [`${basename(path)} (${index + 1}/${paths.length}) - 100%`]);
+        assertPixels(await sway.screenshot('-g', `${left},${top} ${width}x${height}`), expected, 3, path);
+      });
+      mouse.move(5, 5);
+      mouse.press('left');
+      mouse.release('left');
+    }
+    await sway.command('kill');
+    assert.deepEqual(await program.ended, { status: 0, output: '' });
+    t.diagnostic(`${paths.length} files`);
   });
 }
 

@@ -8,7 +8,7 @@ import * as GL from 'relume';
 import { startSway } from './support/compositor.js';
 import { fault } from './support/faults.js';
 import { decodeElsewhere, flatBlocks, makeAtf, writeSamples } from './support/files.js';
-import { assertPixels, BLUE, noise, pixelAt, premultiply, RED, solid } from './support/pixels.js';
+import { assertPixels, BLUE, noise, premultiply, RED, solid } from './support/pixels.js';
 import { open } from './support/renderers.js';
 import { BUILD, CORPUS, eventually, needs, ROOT, run, seededRandom, start, temporaryFolder } from './support/system.js';
 
@@ -123,8 +123,8 @@ test('info describes images and pictures, and goes on past a bad file', async (t
     ['png,96,80', 'absent', 'jpeg,300,70', 'webp,96,80', 'atf,64,64', 'picture,30,20', '.'],
   );
   assert.match(
-    relume('info', 'a.png', 'scene').out,
-    /^a.png: png, 96x80 pixels.*alpha.*\nscene: picture, 30x20 points/,
+    relume('info', 'd.atf', 'scene').out,
+    /^d.atf: atf, 64x64 pixels.*alpha.*\nscene: picture, 30x20 points/,
   );
   assertFails(shell('relume info a.png >/dev/full'), /No space left/);
 });
