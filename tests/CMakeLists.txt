@@ -8,6 +8,8 @@ endforeach()
 
 add_executable(jxr_encode programs/jxr_encode.c)
 target_link_libraries(jxr_encode PRIVATE PkgConfig::JXR)
+target_compile_options(jxr_encode PRIVATE -fno-sanitize=all)
+target_link_options(jxr_encode PRIVATE -fno-sanitize=all)
 
 file(GLOB tests CONFIGURE_DEPENDS c/*_test.c)
 foreach(source IN LISTS tests)
@@ -24,12 +26,16 @@ file(GLOB model CONFIGURE_DEPENDS c/model/*.c)
 target_sources(model_test PRIVATE ${model})
 target_sources(picture_test PRIVATE fuzz/picture.c)
 
-# scripts/fuzz builds this one.
+# scripts/fuzz builds these.
 if(RELUME_SANITIZE MATCHES fuzzer)
-  add_executable(fuzz_picture fuzz/picture.c)
-  target_include_directories(fuzz_picture PRIVATE ../src)
-  target_link_libraries(fuzz_picture PRIVATE relume_static)
-  target_link_options(fuzz_picture PRIVATE -fsanitize=fuzzer)
+  foreach(name atf picture)
+    add_executable(fuzz_${name} fuzz/${name}.c)
+    target_include_directories(fuzz_${name} PRIVATE ../src)
+    target_link_libraries(fuzz_${name} PRIVATE relume_static)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+  target_link_options(fuzz_atf PRIVATE LINKER:--wrap=jxr_decode)
+  add_dependencies(fuzz_atf jxr_encode)
 endif()
 
 # Preloaded, it takes the place of the Vulkan loader.
