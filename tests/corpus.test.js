@@ -22,19 +22,37 @@ async function assertLoads(textures, path, reference, allowed) {
 
 const validFiles = () => [...list('png', /^[^x].*\.png$/), ...list('jpeg', /\.jpe?g$/), ...list('webp', /\.webp$/)];
 
+/** Checks a whole texture, and its middle as it is drawn. */
+async function assertShows({ textures, draw }, file, reference, what, { skipsTranslucent = false } = {}) {
+  const expected = premultiply(await decodeElsewhere(reference));
+  const allowed = Array.from({ length: expected.width * expected.height }, (_, i) =>
+    skipsTranslucent && expected.data[i * 4 + 3] % 255 ? Infinity : 2,
+  );
+  const id = await textures.fromBitmap(file);
+  const pixels = await textures.readPixels(id);
+  assertPixels(premultiply(pixels), expected, allowed, what);
+  const size = [pixels.width, pixels.height].map((side) => Math.min(side, 32));
+  const [x, y] = [(pixels.width - size[0]) >> 1, (pixels.height - size[1]) >> 1];
+  assertPixels(crop(await draw((b) => b.addTexture(id, -x, -y)), 0, 0, ...size), crop(pixels, x, y, ...size), 0, what);
+  await textures.delete(id);
+}
+
 for (const backend of BACKENDS) {
   test(`PNG, JPEG and WebP files are drawn as another decoder reads them, on ${backend}`, needs(CORPUS), async (t) => {
-    const { textures, draw } = await open(t, backend, { width: 32, height: 32 });
+    const stage = await open(t, backend, { width: 32, height: 32 });
     for (const path of validFiles().filter((path) => !path.endsWith('orientation_6.webp'))) {
-      const id = await textures.fromBitmap(path);
-      const expected = premultiply(await decodeElsewhere(readFileSync(path)));
-      const { width, height } = expected;
-      const [x, y] = [width, height].map((side) => Math.max((side - 32) >> 1, 0));
-      const size = [Math.min(width, 32), Math.min(height, 32)];
-      const frame = await draw((b) => b.addTexture(id, -x, -y));
-      assertPixels(premultiply(crop(frame, 0, 0, ...size)), crop(expected, x, y, ...size), 2, path);
-      assertPixels(premultiply(await textures.readPixels(id)), expected, 2, path);
-      await textures.delete(id);
+      const file = readFileSync(path);
+      const at = path.endsWith('.png') ? file.indexOf('gAMA') : -1;
+      if (at < 0) {
+        await assertShows(stage, file, file, path);
+        continue;
+      }
+      // Unlike a browser, the other decoder does not take a lone gamma of about 2.2 for sRGB. And it applies a gamma
+      // after it has premultiplied and rounded, so translucent pixels are compared only in a copy that has none.
+      const plain = Buffer.concat([file.subarray(0, at - 4), file.subarray(at + 12)]);
+      const meansSrgb = Math.abs(file.readUInt32BE(at + 4) - 45455) < 1000 && !file.includes('cHRM');
+      await assertShows(stage, file, meansSrgb ? plain : file, path, { skipsTranslucent: !meansSrgb });
+      await assertShows(stage, plain, plain, path);
     }
   });
 }

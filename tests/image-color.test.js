@@ -65,7 +65,7 @@ test('a profile that is sRGB, broken or for other channels changes nothing', asy
 test('a profile of tables is applied', async (t) => {
   const load = await loader(t);
   const file = makePng(solid(1, 1, [128, 9, 200, 128]), [iccChunk(files.tableProfile('RGB '))]);
-  assertPixels(await load(file), solid(1, 1, [118, 118, 118, 128]), 2);
+  assertPixels(await load(file), await decodeElsewhere(file), 2);
 });
 
 test('inks are inverted, and go through their profile if they have one', async (t) => {

@@ -124,7 +124,7 @@ static void put_run(const Bmp *bmp, Pixel *row, int64_t x, const uint8_t *bytes,
     }
 }
 
-/* Pixels that the runs skip are transparent, as in browsers. */
+/* Pixels that the runs skip are transparent, and so cost nothing. */
 static RelumeStatus expand_runs(const Bmp *bmp, Decoded *decoded, RelumeError *error)
 {
     RelumeStatus status = decoded_allocate_part(decoded, (PixelRect){0}, error);
@@ -189,17 +189,6 @@ static RelumeStatus read_band(const Bmp *bmp, const uint8_t *band, size_t size, 
     return RELUME_OK;
 }
 
-/* Programs that know nothing of alpha leave it 0 throughout, which browsers show as opaque. */
-static void repair_alpha(const Bitmap *rgba)
-{
-    Pixel *end = rgba->pixels + bitmap_area(rgba);
-    for (const Pixel *at = rgba->pixels; at < end; at++)
-        if (*at >> 24)
-            return;
-    for (Pixel *at = rgba->pixels; at < end; at++)
-        *at |= 0xff000000;
-}
-
 static RelumeStatus read_rows(const Bmp *bmp, Decoded *decoded, RelumeError *error)
 {
     size_t bits = (size_t)bmp->width * bmp->depth, stride = (bits + 31) / 32 * 4;
@@ -218,8 +207,6 @@ static RelumeStatus read_rows(const Bmp *bmp, Decoded *decoded, RelumeError *err
     }
     free(band);
     decoded->has_alpha = bmp->masks[3];
-    if (!status && decoded->has_alpha)
-        repair_alpha(&decoded->rgba);
     return status;
 }
 

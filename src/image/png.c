@@ -95,7 +95,7 @@ static RelumeStatus read_image(png_structp png, png_infop info, const Reading *r
         return status;
 
     png_set_expand(png);
-    png_set_scale_16(png);
+    png_set_strip_16(png); /* as browsers do; rounding instead shows near black, once a gamma is applied */
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
     int passes = png_set_interlace_handling(png);

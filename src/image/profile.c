@@ -18,6 +18,9 @@
 /* No real primary is this far outside sRGB, and below it the sums cannot overflow. */
 #define MAX_SHARE 64
 
+/* Little CMS is given this many pixels at a time. */
+#define LAB_RUN 256
+
 const Primaries srgb_primaries = {{{0.3127, 0.3290}, {0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}}};
 
 /* From the XYZ of ICC profiles, whose white is D50. */
@@ -98,20 +101,28 @@ static bool use_tables(Converter *converter, cmsHPROFILE icc, bool is_grey)
             return false;
         }
     }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (converter->method == BY_TABLES)
-        pthread_once(&once, fill_levels);
     return true;
 }
 
+/*
+ * It goes only as far as Lab. Little CMS interpolates a transform's results, and those in sRGB would have been clipped
+ * first, which dulls the colours at the edge of the gamut. Only print has a black that needs moving to the screen's.
+ */
 static bool use_transform(Converter *converter, cmsHPROFILE icc)
 {
-    cmsHPROFILE srgb = cmsCreate_sRGBProfile();
-    if (!srgb)
+    cmsHPROFILE lab = cmsCreateLab2Profile(NULL);
+    if (!lab)
         return false;
-    converter->transform = cmsCreateTransform(icc, converter->has_inks ? TYPE_CMYK_8_REV : TYPE_RGBA_8, srgb,
-                                              TYPE_RGBA_8, INTENT_PERCEPTUAL, 0);
-    cmsCloseProfile(srgb);
+    /* Browsers read the Lab of a 16-bit table on the scale of version 4, though by the standard it is 0.4% shorter. */
+    char type[4] = {0};
+    cmsReadRawTag(icc, cmsSigAToB0Tag, type, sizeof type);
+    bool is_misread = cmsGetPCS(icc) == cmsSigLabData && memcmp(type, "mft2", sizeof type) == 0;
+    converter->transform =
+        converter->has_inks
+            ? cmsCreateTransform(icc, TYPE_CMYK_8_REV, lab, TYPE_Lab_16, INTENT_PERCEPTUAL,
+                                 cmsFLAGS_BLACKPOINTCOMPENSATION)
+            : cmsCreateTransform(icc, TYPE_RGBA_8, lab, is_misread ? TYPE_LabV2_16 : TYPE_Lab_16, INTENT_PERCEPTUAL, 0);
+    cmsCloseProfile(lab);
     if (converter->transform)
         converter->method = BY_TRANSFORM;
     return converter->transform;
@@ -173,12 +184,36 @@ static void apply_tables(const Converter *converter, uint8_t *rgba, size_t count
     }
 }
 
+static float expand_lab(float value)
+{
+    return value > 6.0F / 29 ? value * value * value : (value - 4.0F / 29) * (108.0F / 841);
+}
+
+static void apply_transform(const Converter *converter, uint8_t *rgba, size_t count)
+{
+    uint16_t lab[LAB_RUN][3];
+    for (size_t i = 0; i < count; i++, rgba += sizeof(Pixel)) {
+        if (i % LAB_RUN == 0)
+            cmsDoTransform(converter->transform, rgba, lab, (uint32_t)MIN(LAB_RUN, count - i));
+        const uint16_t *color = lab[i % LAB_RUN];
+        float middle = (float)color[0] * (100.0F / 65535 / 116) + 16.0F / 116;
+        double x = cmsD50X * expand_lab(middle + (float)(color[1] - 0x8080) * (1.0F / 257 / 500));
+        double y = expand_lab(middle);
+        double z = cmsD50Z * expand_lab(middle - (float)(color[2] - 0x8080) * (1.0F / 257 / 200));
+        for (int channel = 0; channel < 3; channel++) {
+            const double *row = xyz_to_srgb[channel];
+            int step = (int)((row[0] * x + row[1] * y + row[2] * z) * LIGHT_STEPS + 0.5);
+            rgba[channel] = level_of_light[CLAMP(step, 0, LIGHT_STEPS)];
+        }
+    }
+}
+
 static void convert(const Converter *converter, Pixel *row, size_t count)
 {
     if (converter->method == BY_TABLES)
         apply_tables(converter, (uint8_t *)row, count);
     else if (converter->method == BY_TRANSFORM)
-        cmsDoTransform(converter->transform, row, row, (uint32_t)count); /* it leaves the fourth byte alone */
+        apply_transform(converter, (uint8_t *)row, count);
     else if (converter->method == BY_MULTIPLYING_INKS)
         for (size_t i = 0; i < count; i++)
             row[i] = pixel_scale(row[i], row[i] >> 24);
@@ -191,6 +226,9 @@ RelumeStatus profile_import(const Profile *profile, const Bitmap *bitmap, PixelR
 {
     Converter converter;
     converter_init(&converter, profile);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (converter.method != KEEP)
+        pthread_once(&once, fill_levels);
     /* A profile's curves are for straight colour. */
     bool straightens = premultiplied && converter.method != KEEP && !converter.has_inks;
     int32_t width = part.x1 - part.x0, y = part.y0;

@@ -81,11 +81,45 @@ static void a_damaged_file_loads_or_gets_a_coded_error(void **state)
     free(pixels.data);
 }
 
+static void a_file_is_described_and_resampled(void **state)
+{
+    (void)state;
+    uint8_t rgba[] = {255, 0, 0, 255, 0, 0, 255, 0};
+    RelumeBytes file;
+    assert_int_equal(relume_encode_image(&(RelumePixels){rgba, 2, 1}, RELUME_PNG, 0, &file, NULL), RELUME_OK);
+    RelumeImageInfo info;
+    assert_int_equal(relume_image_describe(file.data, 40, &info, NULL), RELUME_ERR_BAD_DATA);
+    assert_int_equal(relume_image_describe(file.data, file.size, &info, NULL), RELUME_OK);
+    assert_string_equal(info.format, "png");
+    assert_string_equal(info.detail, "8-bit, RGB");
+    assert_true(info.width == 2 && info.height == 1 && info.has_alpha && !info.is_animated);
+
+    RelumeImage *image = relume_image_decode(file.data, file.size, NULL);
+    RelumePixels pixels;
+    assert_int_equal(relume_image_to_pixels(image, 0, 1, &pixels, NULL), RELUME_ERR_INVALID_ARGUMENT);
+    assert_int_equal(relume_image_to_pixels(image, 1, 3, &pixels, NULL), RELUME_OK);
+    assert_memory_equal(pixels.data + 8, ((uint8_t[]){255, 0, 0, 128}), 4);
+    relume_free(pixels.data);
+    relume_image_release(image);
+    relume_free(file.data);
+}
+
+static void a_file_is_shrunk_to_fit(void **state)
+{
+    Stage *stage = *state;
+    RelumeSource source = {.bytes = atf, .size = sizeof atf};
+    RelumeTextureOptions options = {.max_height = 3};
+    assert_int_equal(AWAIT(stage, relume_textures_from_bitmap, stage->textures, &source, &options), RELUME_OK);
+    RelumeTextureId id = stage->result.value.texture;
+    assert_int_equal(AWAIT(stage, relume_textures_info, stage->textures, id), RELUME_OK);
+    assert_int_equal(stage->result.value.info.width, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(lossless_files_of_any_size_come_back_as_they_were),
-        STAGE_TEST(an_atf_file_gives_its_blocks),
+        STAGE_TEST(lossless_files_of_any_size_come_back_as_they_were), STAGE_TEST(an_atf_file_gives_its_blocks),
+        cmocka_unit_test(a_file_is_described_and_resampled),           STAGE_TEST(a_file_is_shrunk_to_fit),
         STAGE_TEST(a_damaged_file_loads_or_gets_a_coded_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,7 +18,7 @@ export const PROGRAMS = {
 };
 
 const REAL_FILES = [
-  'png/basn6a08.png',
+  'png/tbrn2c08.png',
   'jpeg/hopper.jpg',
   'webp/transparent.webp',
   'atf/v0-f5-starling.atf',

@@ -47,7 +47,6 @@ export const SAMPLES = {
   'a BMP of OS/2': [bmp(1, [0, 1, 0, 1], { header: 12, palette: [RED, GREEN] }), shown((i) => PALETTE[i % 2])],
   'a BMP with 5-6-5 masks': [masked(16, [0xf800, 0x7e0, 0x1f]), picture],
   'a BMP with 10-bit masks': [masked(32, [0x3ff, 0xffc00, 0x3ff00000], { header: 52 }), picture],
-  'a BMP whose alpha is unused': [masked(32, ARGB, { header: 108 }), picture],
   'a BMP with alpha': [
     bmp(32, [0xffff0000, 0x8000ff00, 0xff, 0xffffffff], { header: 124, compression: 3, masks: ARGB }),
     shown((i) => [RED, [0, 255, 0, 128], CLEAR, WHITE][i]),
