@@ -26,13 +26,14 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET wayland-client>=1.21 wayland-cursor xkbcommon libdecor-0
-                  libpng libjpeg libwebp libwebpdemux libexif
+                  libpng libjpeg libwebp libwebpdemux libexif lcms2 stb
                   libzstd zlib libxxhash freetype2 harfbuzz fribidi fontconfig)
 pkg_check_modules(VULKAN REQUIRED vulkan) # for its headers; the loader is opened at run time
+find_package(GIF 5.1 REQUIRED) # it has no pkg-config file everywhere
 include(cmake/generated.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/kernels\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(kernels|jxr_main)\\.c$")
 
 set(instruction_sets portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -52,7 +53,17 @@ endforeach()
 add_library(relume_objects OBJECT ${sources} ${generated_sources})
 target_include_directories(relume_objects PUBLIC include PRIVATE src)
 target_include_directories(relume_objects SYSTEM PRIVATE ${generated} ${VULKAN_INCLUDE_DIRS})
-target_link_libraries(relume_objects PUBLIC PkgConfig::LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(relume_objects PUBLIC PkgConfig::LIBRARIES GIF::GIF Threads::Threads m ${CMAKE_DL_LIBS})
+
+# JPEG XR is decoded in a process of its own, which is meant to crash on bad data and so is never sanitised.
+pkg_check_modules(JXR REQUIRED IMPORTED_TARGET libjxr)
+add_executable(relume-jxr src/image/jxr_main.c)
+target_include_directories(relume-jxr PRIVATE include src)
+target_link_libraries(relume-jxr PRIVATE PkgConfig::JXR)
+target_compile_options(relume-jxr PRIVATE -fno-sanitize=all)
+target_link_options(relume-jxr PRIVATE -fno-sanitize=all)
+add_dependencies(relume_objects relume-jxr)
+set_source_files_properties(src/image/jxr.c PROPERTIES COMPILE_DEFINITIONS JXR_FOLDER="${CMAKE_BINARY_DIR}")
 
 add_library(relume SHARED ${kernels})
 target_include_directories(relume PUBLIC include)
@@ -82,6 +93,12 @@ if(RELUME_BENCH)
   add_addon(bench bench/native.c)
   target_link_libraries(bench_addon PRIVATE PkgConfig::PIXMAN)
 endif()
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(relume_command ${command_sources})
+target_compile_definitions(relume_command PRIVATE VERSION="${PROJECT_VERSION}")
+target_link_libraries(relume_command PRIVATE relume Threads::Threads m)
+set_target_properties(relume_command PROPERTIES OUTPUT_NAME relume)
 
 foreach(name badge signage slideshow)
   add_executable(${name} examples/${name}.c)

@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { decodeElsewhere, withoutColorSpace } from './support/files.js';
-import { assertAgreement, assertPixels, differences, paint, pixelAt, premultiply } from './support/pixels.js';
-import { open } from './support/renderers.js';
+import { decodeElsewhere } from './support/files.js';
+import { loadCuts } from './support/image-samples.js';
+import { assertAgreement, assertPixels, crop, differences, paint, pixelAt, premultiply } from './support/pixels.js';
+import { BACKENDS, open } from './support/renderers.js';
 import { CORPUS, needs } from './support/system.js';
 
 function list(folder, pattern) {
@@ -19,14 +20,48 @@ async function assertLoads(textures, path, reference, allowed) {
   assertPixels(premultiply(pixels), premultiply(await decodeElsewhere(reference)), allowed, path);
 }
 
-test('PNG, JPEG and WebP files load as in another decoder', needs(CORPUS), async (t) => {
+const validFiles = () => [...list('png', /^[^x].*\.png$/), ...list('jpeg', /\.jpe?g$/), ...list('webp', /\.webp$/)];
+
+/** Checks a whole texture, and its middle as it is drawn. */
+async function assertShows({ textures, draw }, file, reference, what, { skipsTranslucent = false } = {}) {
+  const expected = premultiply(await decodeElsewhere(reference));
+  const allowed = Array.from({ length: expected.width * expected.height }, (_, i) =>
+    skipsTranslucent && expected.data[i * 4 + 3] % 255 ? Infinity : 2,
+  );
+  const id = await textures.fromBitmap(file);
+  const pixels = await textures.readPixels(id);
+  assertPixels(premultiply(pixels), expected, allowed, what);
+  const size = [pixels.width, pixels.height].map((side) => Math.min(side, 32));
+  const [x, y] = [(pixels.width - size[0]) >> 1, (pixels.height - size[1]) >> 1];
+  assertPixels(crop(await draw((b) => b.addTexture(id, -x, -y)), 0, 0, ...size), crop(pixels, x, y, ...size), 0, what);
+  await textures.delete(id);
+}
+
+for (const backend of BACKENDS) {
+  test(`PNG, JPEG and WebP files are drawn as another decoder reads them, on ${backend}`, needs(CORPUS), async (t) => {
+    const stage = await open(t, backend, { width: 32, height: 32 });
+    for (const path of validFiles().filter((path) => !path.endsWith('orientation_6.webp'))) {
+      const file = readFileSync(path);
+      const at = path.endsWith('.png') ? file.indexOf('gAMA') : -1;
+      if (at < 0) {
+        await assertShows(stage, file, file, path);
+        continue;
+      }
+      // Unlike a browser, the other decoder does not take a lone gamma of about 2.2 for sRGB. And it applies a gamma
+      // after it has premultiplied and rounded, so translucent pixels are compared only in a copy that has none.
+      const plain = Buffer.concat([file.subarray(0, at - 4), file.subarray(at + 12)]);
+      const meansSrgb = Math.abs(file.readUInt32BE(at + 4) - 45455) < 1000 && !file.includes('cHRM');
+      await assertShows(stage, file, meansSrgb ? plain : file, path, { skipsTranslucent: !meansSrgb });
+      await assertShows(stage, plain, plain, path);
+    }
+  });
+}
+
+test('a file that is cut short is refused, or has lost no pixel', needs(CORPUS), async (t) => {
   const { textures } = await open(t);
-  for (const path of [
-    ...list('png', /^[^x].*\.png$/),
-    ...list('jpeg', /\.jpe?g$/),
-    ...list('webp', /(?<!orientation_6)\.webp$/),
-  ]) {
-    await assertLoads(textures, path, withoutColorSpace(path), 2);
+  for (const path of validFiles()) {
+    const whole = await textures.readPixels(await textures.fromBitmap(path));
+    await loadCuts(textures, readFileSync(path), (pixels, size) => assertPixels(pixels, whole, 0, `${path}, ${size}`));
   }
 });
 
@@ -38,18 +73,11 @@ test('a WebP file is turned as its EXIF data says, which the other decoder ignor
   assertPixels(await textures.readPixels(await textures.fromBitmap(path)), upright);
 });
 
-test('invalid PNG files are refused', needs(CORPUS), async (t) => {
+test('invalid PNG files are refused with a reason', needs(CORPUS), async (t) => {
   const { textures } = await open(t);
-  for (const path of list('png', /^x/)) await assert.rejects(textures.fromBitmap(path), { code: 'ERR_BAD_DATA' }, path);
-});
-
-test('raw ATF files load, and the others are refused by name', needs(CORPUS), async (t) => {
-  const { textures } = await open(t);
-  for (const path of list('atf', /-f[35]-.*\.atf$/)) {
-    await assertLoads(textures, path, readFileSync(path.replace(/atf$/, 'expected.png')), 2);
-  }
-  for (const path of list('atf', /-f[0124]-.*\.atf$/)) {
-    await assert.rejects(textures.fromBitmap(path), { code: 'ERR_UNSUPPORTED', message: /JPEG XR|packed/ });
+  assert.equal(list('png', /^x/).length, 14);
+  for (const path of list('png', /^x/)) {
+    await assert.rejects(textures.fromBitmap(path), { code: 'ERR_BAD_DATA', message: /PNG file is damaged: \w/ }, path);
   }
 });
 
@@ -57,7 +85,7 @@ test('the back ends agree on real files at every size', needs(CORPUS), async (t)
   const size = { width: 200, height: 160 };
   const renderers = [await open(t, 'cpu', size), await open(t, 'vulkan', size)];
   const all = [];
-  for (const path of [...list('atf', /-f[35]-.*\.atf$/), ...list('webp', /\.webp$/), ...list('png', /^basn/)]) {
+  for (const path of [...list('atf', /\.atf$/), ...list('webp', /\.webp$/), ...list('png', /^basn/)]) {
     const frames = renderers.map(async ({ textures, draw }) => {
       const id = await textures.fromBitmap(path, { mipmaps: true });
       return draw((b) => {
