@@ -28,7 +28,7 @@ target_sources(picture_test PRIVATE fuzz/picture.c)
 
 # scripts/fuzz builds these.
 if(RELUME_SANITIZE MATCHES fuzzer)
-  foreach(name atf picture)
+  foreach(name atf color_font image picture strings)
     add_executable(fuzz_${name} fuzz/${name}.c)
     target_include_directories(fuzz_${name} PRIVATE ../src)
     target_link_libraries(fuzz_${name} PRIVATE relume_static)

@@ -1,4 +1,6 @@
 /* Any bytes, read as an ATF file, must give levels of the right sizes or a coded error. */
+#include "target.h"
+
 #include "image/atf.h"
 #include "image/jxr.h"
 
@@ -8,14 +10,7 @@
 /* Larger images are right to be slow. Those past the limit are still tried. */
 #define MAX_SIDE_LOG2 8
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 RelumeStatus repeat_records(JxrPicture *pictures, size_t count, RelumeError *error) __asm__("__wrap_jxr_decode");
-
-static void require(bool condition)
-{
-    if (!condition)
-        abort();
-}
 
 /* The linker puts this in place of jxr_decode. A process for each input would leave no time for Relume's own code. */
 RelumeStatus repeat_records(JxrPicture *pictures, size_t count, RelumeError *error)

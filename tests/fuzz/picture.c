@@ -11,12 +11,6 @@
 #define MAX_DRAWN_WEIGHT (1 << 16)
 #define DRAWN_SIDE 48.0
 
-static void require(bool condition)
-{
-    if (!condition)
-        abort();
-}
-
 static RelumeBytes seal(uint8_t *file, size_t size, uint64_t body_size)
 {
     FileHeader header = {.version = FORMAT_VERSION, .file_size = size, .body_size = body_size};
