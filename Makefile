@@ -55,6 +55,7 @@ bench:
 	@node build/programs/bench/main.js
 	@node build/programs/bench/canvas.js
 	@node build/programs/bench/streaming.js
+	@node build/programs/bench/photograph.js
 	@node build/programs/bench/recovery.js
 
 lint:

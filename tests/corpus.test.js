@@ -15,11 +15,6 @@ function list(folder, pattern) {
   return names.map((name) => join(CORPUS, folder, name));
 }
 
-async function assertLoads(textures, path, reference, allowed) {
-  const pixels = await textures.readPixels(await textures.fromBitmap(path));
-  assertPixels(premultiply(pixels), premultiply(await decodeElsewhere(reference)), allowed, path);
-}
-
 const validFiles = () => [...list('png', /^[^x].*\.png$/), ...list('jpeg', /\.jpe?g$/), ...list('webp', /\.webp$/)];
 
 /** Checks a whole texture, and its middle as it is drawn. */

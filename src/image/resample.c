@@ -41,8 +41,8 @@ static bool filter_init(Filter *filter, int32_t available, double extent, int32_
 {
     double step = extent / count, spread = MAX(step, 1), radius = FILTER_RADIUS * spread;
     int taps = filter->taps = MIN((int)ceil(2 * radius), available);
-    filter->first = malloc((size_t)count * sizeof *filter->first);
-    filter->weights = malloc((size_t)count * (size_t)taps * sizeof *filter->weights);
+    filter->first = calloc((size_t)count, sizeof *filter->first);
+    filter->weights = calloc((size_t)count * (size_t)taps, sizeof *filter->weights);
     if (!filter->first || !filter->weights)
         return false;
     for (ptrdiff_t i = 0; i < count; i++) {
@@ -137,7 +137,7 @@ static RelumeStatus resample(Bitmap *to, const Bitmap *from, double across, doub
         return RELUME_OK;
     }
     Filter filters[2] = {0};
-    float *sums = malloc((size_t)from->width * sizeof(Channels));
+    float *sums = malloc((size_t)from->width * CHANNELS * sizeof *sums);
     bool has_memory = sums && filter_init(&filters[0], from->width, across, size.width) &&
                       filter_init(&filters[1], from->height, down, size.height);
     status = has_memory ? make_rows(to, from, filters, sums, error) : FAIL_MEMORY(error);
