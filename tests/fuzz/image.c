@@ -8,7 +8,7 @@ const char *allocator_options(void) __asm__("__asan_default_options");
 /* Larger images are right to be slow, so they run out of memory. */
 const char *allocator_options(void)
 {
-    return "allocator_may_return_null=1:max_allocation_size_mb=4";
+    return "allocator_may_return_null=1:max_allocation_size_mb=24";
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
