@@ -52,6 +52,13 @@ test("a file's name does not matter", async (t) => {
   }
 });
 
+test('a canvas draws the poster of an animated PNG file', async () => {
+  const [, poster] = SAMPLES['an animated PNG'];
+  const context = GL.createCanvas(poster.width, poster.height).getContext('2d');
+  context.drawImage(await GL.loadImage(SAMPLES['an animated PNG with a poster'][0]), 0, 0);
+  assertPixels(context.getImageData(0, 0, poster.width, poster.height), poster);
+});
+
 test('a format that Relume does not read is named', async (t) => {
   const { textures } = await open(t);
   for (const [name, ...starts] of [

@@ -77,8 +77,9 @@ RelumeImage *relume_image_decode(const void *bytes, size_t size, RelumeError *er
         return NULL;
     }
     Image levels;
-    RelumeStatus status = image_decode(&(RelumeBytes){(uint8_t *)bytes, size},
-                                       &(DecodeOptions){.mipmaps = RELUME_MIPMAPS_OFF}, &levels, error);
+    RelumeStatus status =
+        image_decode(&(RelumeBytes){(uint8_t *)bytes, size},
+                     &(DecodeOptions){.mipmaps = RELUME_MIPMAPS_OFF, .wants_poster = true}, &levels, error);
     if (status || levels.format == IMAGE_PIXELS)
         return wrap(status, &levels, RELUME_SRGB, error);
     Bitmap expanded;

@@ -15,7 +15,8 @@ static RelumeStatus decode_bitmap(const FileKind *kind, const RelumeBytes *file,
     if (options->face)
         return FAIL_ARGUMENT(error, "face %d was asked for, but a %s file is not a cube map", options->face,
                              kind->name);
-    Decoded decoded = {.limit = options->max_size, .premultiplied = options->premultiplied};
+    Decoded decoded = {
+        .limit = options->max_size, .premultiplied = options->premultiplied, .wants_poster = options->wants_poster};
     RelumeStatus status = kind->decode(file, &decoded, error);
     if (!status)
         status = decoded_develop(&decoded, error);
@@ -67,7 +68,8 @@ RelumeStatus relume_image_describe(const void *bytes, size_t size, RelumeImageIn
         return FAIL_ARGUMENT(error, "%s",
                              bytes ? "the place for the description is NULL" : "the image's bytes are NULL");
     Image image;
-    RelumeStatus status = decode(&(RelumeBytes){(uint8_t *)bytes, size}, &(DecodeOptions){0}, &image, info, error);
+    RelumeStatus status =
+        decode(&(RelumeBytes){(uint8_t *)bytes, size}, &(DecodeOptions){.wants_poster = true}, &image, info, error);
     image_finish(&image);
     if (status)
         *info = (RelumeImageInfo){0};

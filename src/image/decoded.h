@@ -9,7 +9,7 @@
 /* It starts zeroed but for the first two, and needs decoded_finish whatever becomes of it. */
 typedef struct {
     PixelSize limit; /* of the upright result */
-    bool premultiplied;
+    bool premultiplied, wants_poster;
 
     PixelSize size;  /* as stored: neither reduced nor turned */
     int orientation; /* as in EXIF, or 0 */

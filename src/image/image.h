@@ -29,6 +29,7 @@ typedef struct {
     int face;
     RelumeMipmaps mipmaps;
     PixelSize max_size; /* a side of 0 sets no limit */
+    bool wants_poster;  /* the picture that an animated PNG file has for where nothing moves, not its first frame */
 } DecodeOptions;
 
 /* Tells the format by content, and applies the options. After a failure the image still needs image_finish. */

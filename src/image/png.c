@@ -118,6 +118,8 @@ RelumeStatus decode_png(const RelumeBytes *file, Decoded *decoded, RelumeError *
 {
     Reading reading = {.rest = *file, .chunks = png_chunks_find(file)};
     RelumeBytes still = {0};
+    if (decoded->wants_poster)
+        reading.chunks.late_frame = still;
     if (reading.chunks.late_frame.data) {
         RelumeStatus status =
             png_chunks_extract_frame(&reading.chunks, file, &still, &reading.screen, &reading.place, error);

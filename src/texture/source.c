@@ -136,8 +136,11 @@ RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bo
                          RelumeError *error)
 {
     Image image = {0};
-    DecodeOptions decoding = {options->premultiplied, source->only_atf, options->face, options->mipmaps,
-                              source_size_limit(options)};
+    DecodeOptions decoding = {.premultiplied = options->premultiplied,
+                              .only_atf = source->only_atf,
+                              .face = options->face,
+                              .mipmaps = options->mipmaps,
+                              .max_size = source_size_limit(options)};
     bool is_file = !source->picture && !source->rgba.pixels;
     RelumeStatus status =
         is_file ? decode(source, &decoding, &image, error) : rasterise(source, options, &image, error);

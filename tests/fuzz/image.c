@@ -1,6 +1,8 @@
 /* Any bytes, read as an image, must give one that agrees with its description, or a coded error. */
 #include "target.h"
 
+#include "image/image.h"
+
 #include <relume/image.h>
 
 const char *allocator_options(void) __asm__("__asan_default_options");
@@ -14,6 +16,9 @@ const char *allocator_options(void)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     RelumeError error = {0};
+    Image first_frame = {0};
+    image_decode(&(RelumeBytes){(uint8_t *)bytes, size}, &(DecodeOptions){.max_size = {5, 5}}, &first_frame, NULL);
+    image_finish(&first_frame);
     RelumeImageInfo info;
     if (relume_image_describe(bytes, size, &info, &error)) {
         require(error.code && error.message[0]);
