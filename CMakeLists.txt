@@ -50,6 +50,8 @@ foreach(set IN LISTS instruction_sets)
   list(APPEND kernels $<TARGET_OBJECTS:kernels_${set}>)
 endforeach()
 
+# stb_image declares functions for the formats that are left out.
+set_source_files_properties(src/image/bmp.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
 add_library(relume_objects OBJECT ${sources} ${generated_sources})
 target_include_directories(relume_objects PUBLIC include PRIVATE src)
 target_include_directories(relume_objects SYSTEM PRIVATE ${generated} ${VULKAN_INCLUDE_DIRS})

@@ -5,6 +5,8 @@ foreach(name animate leaky listen)
   add_executable(${name} programs/${name}.c)
   target_link_libraries(${name} PRIVATE relume)
 endforeach()
+add_executable(describe programs/describe.c)
+target_link_libraries(describe PRIVATE relume_static)
 
 add_executable(jxr_encode programs/jxr_encode.c)
 target_link_libraries(jxr_encode PRIVATE PkgConfig::JXR)

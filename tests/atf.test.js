@@ -1,5 +1,6 @@
 // ATF files of every kind: built ones, real ones and damaged ones.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,10 +8,11 @@ import { test } from 'node:test';
 import { EMPTY, jpegXr, keepFamily, lzma, pack, packedTwins, randomBlocks } from './support/atf.js';
 import { readAtf, sampleFiles, writeAtf } from './support/atf.js';
 import { decodeElsewhere, flatBlocks, makeAtf } from './support/files.js';
+import { SAMPLES } from './support/image-samples.js';
 import { assertAgreement, assertPixels, crop, differences, noise, paint, pixelAt } from './support/pixels.js';
 import { BLACK, BLUE, GREEN, premultiply, RED, solid, WHITE } from './support/pixels.js';
 import { BACKENDS, open } from './support/renderers.js';
-import { assertRuns, CORPUS, needs, ROOT, seededRandom, temporaryFolder } from './support/system.js';
+import { assertRuns, BUILD, CORPUS, needs, ROOT, seededRandom, temporaryFolder } from './support/system.js';
 
 async function load(textures, file, options) {
   const id = await textures.fromAtfData(file, options);
@@ -285,6 +287,27 @@ test('the helper is looked for beside the addon, and named if it does not start'
   writeFileSync(join(folder, 'a.atf'), oneLevel(0, 1, 1, { jxr: jpegXr('bgr', 1, [0]) }));
   const program = (GL) => GL.loadImage('a.atf').catch(({ code, message }) => console.log(code, message));
   await assertRuns(t, program, new RegExp(`ERR_UNSUPPORTED .*${folder}/build/relume-jxr`), { cwd: folder });
+});
+
+function describeIn(folder, file, before = '') {
+  const env = { ...process.env, PATH: `${join(folder, 'bin')}:${process.env.PATH}` };
+  return execFileSync('sh', ['-c', `${before} describe`], { cwd: folder, env, input: file, encoding: 'utf8' });
+}
+
+test('a program with Relume linked in takes the helper beside itself, and minds its limits', (t) => {
+  const folder = realpathSync(temporaryFolder(t));
+  cpSync(join(BUILD, 'tests/describe'), join(folder, 'bin/describe'));
+  const level = { jxr: jpegXr('bgr', 1, [0]) };
+  const file = oneLevel(0, 1, 1, level);
+  // What the working folder holds does not count, even under the program's name.
+  for (const name of ['describe', 'relume-jxr']) writeFileSync(join(folder, name), '#!/bin/sh\n', { mode: 0o755 });
+  assert.equal(describeIn(folder, file), 'atf\n');
+  assert.equal(describeIn(folder, SAMPLES['a BMP of 24 bits'][0]), 'bmp\n');
+  assert.match(describeIn(folder, file, 'ulimit -f 0;'), /File too large/);
+  const faces = Array.from({ length: 6 }, (_, i) => [i < 5 ? level : { jxr: Buffer.from('no picture') }]);
+  assert.match(describeIn(folder, writeAtf({ width: 1, height: 1, format: 0, faces })), /damaged/);
+  cpSync(join(folder, 'relume-jxr'), join(folder, 'bin/relume-jxr'));
+  assert.match(describeIn(folder, file), /bin\/relume-jxr, which did not start/);
 });
 
 /** Each cut is tried as it is, and with the header's length made to fit it. */

@@ -97,6 +97,7 @@ test('bad usage is named, exits with 2 and writes nothing', async (t) => {
     'render red.png -o a.tiff': /gives no format/,
     'render red.png -o a.png -f webp': /named as png/,
     'render red.png blue.webp -o a.png': /need a folder/,
+    'render red.png blue.webp -o a.GIF': /need a folder/,
     'render red.png blue.webp -o -': /need a folder/,
     'render red.png -o a.png -s 0': /--scale must be/,
     'render red.png -o a.png -s nan': /--scale must be/,

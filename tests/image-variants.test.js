@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import * as GL from 'relume';
 import { bytes, makeBmp, makeGif, makePng } from './support/image-files.js';
 import { loadCuts, PALETTE, SAMPLES } from './support/image-samples.js';
-import { assertPixels, paint, RED, solid } from './support/pixels.js';
+import { assertPixels, noise, paint, RED, solid } from './support/pixels.js';
 import { open } from './support/renderers.js';
 import { assertRuns, seededRandom, temporaryFolder } from './support/system.js';
 
@@ -59,6 +59,13 @@ test('a canvas draws the poster of an animated PNG file', async () => {
   assertPixels(context.getImageData(0, 0, poster.width, poster.height), poster);
 });
 
+test('a JPEG file that lacks only its end marker loads, and one that lacks more does not', async (t) => {
+  const { textures } = await open(t);
+  const file = Buffer.from(await GL.encodeImage(noise(seededRandom(1), 32, 32), 'jpeg'));
+  assertPixels(await load(textures, file.subarray(0, -2)), await load(textures, file));
+  await assert.rejects(textures.fromBitmap(file.subarray(0, -4)), { code: 'ERR_BAD_DATA' });
+});
+
 test('a format that Relume does not read is named', async (t) => {
   const { textures } = await open(t);
   for (const [name, ...starts] of [
@@ -74,6 +81,8 @@ test('a format that Relume does not read is named', async (t) => {
     ['DDS', 'DDS |'],
     ['KTX', '\xabKTX 20\xbb'],
     ['QOI', 'qoif'],
+    ['Netpbm', 'P6\n1 1 255 abc'],
+    ['TGA', '\0\0\x02TRUEVISION-XFILE.\0'],
     ['SVG', '<svg>', '\xef\xbb\xbf<?xml version="1.0"?>\n<!-- A logo -->\n<svg>', '\xff\xfe<\0s\0v\0g\0>\0'],
   ]) {
     for (const start of starts) {

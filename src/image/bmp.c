@@ -7,9 +7,16 @@
 #include "base/error.h"
 #include "base/thread.h"
 
-#include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* A private copy: the application's may lack BMP, or be set to flip what it loads. */
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC
+#define STBI_ONLY_BMP
+#define STBI_NO_LINEAR
+#define STBI_NO_STDIO
+#include <stb_image.h>
 
 enum { FILE_HEADER = 14, CORE_HEADER = 12, INFO_HEADER = 40, OS2_HEADER = 64, V4_HEADER = 108, V5_HEADER = 124 };
 enum { PLAIN, RLE8, RLE4, BIT_FIELDS, ALPHA_BIT_FIELDS = 6 };

@@ -71,6 +71,10 @@ RelumeStatus relume_image_describe(const void *bytes, size_t size, RelumeImageIn
     RelumeStatus status =
         decode(&(RelumeBytes){(uint8_t *)bytes, size}, &(DecodeOptions){.wants_poster = true}, &image, info, error);
     image_finish(&image);
+    for (int face = 1; !status && face < info->faces; face++) {
+        status = image_decode(&(RelumeBytes){(uint8_t *)bytes, size}, &(DecodeOptions){.face = face}, &image, error);
+        image_finish(&image);
+    }
     if (status)
         *info = (RelumeImageInfo){0};
     return status;

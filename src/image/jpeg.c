@@ -46,10 +46,25 @@ static void on_error(j_common_ptr codec)
     longjmp(guard->escape, 1);
 }
 
+/* Whether a file that ends here may lack only its end marker. If it lacks more, the Huffman decoder says so. */
+static bool is_in_last_scan(j_decompress_ptr codec)
+{
+    if (codec->arith_code || !codec->input_scan_number)
+        return false;
+    if (!codec->progressive_mode)
+        return codec->comps_in_scan == codec->num_components;
+    bool is_whole = codec->coef_bits;
+    for (int i = 0; is_whole && i < codec->num_components * DCTSIZE2; i++)
+        is_whole = codec->coef_bits[i / DCTSIZE2][i % DCTSIZE2] == 0;
+    return is_whole;
+}
+
 /* libjpeg only warns when it has to make pixels up. Other warnings are about oddities that real cameras write. */
 static void on_message(j_common_ptr codec, int level)
 {
     int code = codec->err->msg_code;
+    if (code == JWRN_JPEG_EOF && is_in_last_scan((j_decompress_ptr)codec))
+        return;
     if (level < 0 &&
         (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
         on_error(codec);

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <link.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -15,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,12 +26,15 @@
 
 static char program[PATH_MAX];
 
-/* It lies beside the library or the addon. A program that has Relume linked in finds it where it was built. */
+/* It lies beside the library, the addon or the program that has Relume linked in, or else where it was built. */
 __attribute__((constructor)) static void find_program(void)
 {
     Dl_info info;
-    char *slash =
-        dladdr(program, &info) && info.dli_fname && realpath(info.dli_fname, program) ? strrchr(program, '/') : NULL;
+    struct link_map *module = NULL;
+    dladdr1(program, &info, (void **)&module, RTLD_DL_LINKMAP);
+    /* A program has no name there, and its argv[0] may name anything. */
+    const char *path = module && *module->l_name ? module->l_name : "/proc/self/exe";
+    char *slash = realpath(path, program) ? strrchr(program, '/') : NULL;
     if (slash)
         snprintf(slash + 1, sizeof program - (size_t)(slash + 1 - program), PROGRAM);
     if (!slash || access(program, X_OK) != 0)
@@ -44,9 +49,18 @@ static bool write_all(int fd, const void *bytes, size_t size)
     return true;
 }
 
-/* A file in memory, or -1. With a pipe, the two processes would have to take turns. */
+/* A file in memory, or -1 with errno. With a pipe, the two processes would have to take turns. */
 static int write_requests(const JxrPicture *pictures, size_t count)
 {
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += sizeof(JxrRequest) + pictures[i].request.size;
+    /* Writing past that limit would end the process. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur) {
+        errno = EFBIG;
+        return -1;
+    }
     int fd = memfd_create("relume-jxr", MFD_CLOEXEC);
     bool is_written = fd >= 0;
     for (size_t i = 0; i < count && is_written; i++)
@@ -126,7 +140,7 @@ RelumeStatus jxr_decode(JxrPicture *pictures, size_t count, RelumeError *error)
 {
     int requests = write_requests(pictures, count), answers[2] = {-1, -1};
     pid_t child = 0;
-    int cause = requests < 0 || pipe2(answers, O_CLOEXEC) ? ENOMEM : 0;
+    int cause = requests < 0 || pipe2(answers, O_CLOEXEC) ? errno : 0;
     if (!cause) {
         fcntl(answers[0], F_SETPIPE_SZ, PIPE_SIZE);
         cause = start(requests, answers[1], &child);

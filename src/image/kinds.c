@@ -3,11 +3,14 @@
 
 #include "base/error.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
 /* How far into a text its first element is looked for: past a declaration, a doctype and a licence. */
 #define TEXT_SEARCHED 4096
+
+#define TGA_FOOTER "TRUEVISION-XFILE."
 
 typedef struct {
     size_t offset;
@@ -101,6 +104,12 @@ static RelumeStatus refuse(const RelumeBytes *file, bool wants_atf, RelumeError 
     for (size_t i = 0; i < COUNT_OF(foreign) && !name; i++)
         if (matches(file, foreign[i].magic))
             name = foreign[i].name;
+    if (!name && file->size > 2 && file->data[0] == 'P' && file->data[1] >= '1' && file->data[1] <= '7' &&
+        isspace(file->data[2]))
+        name = "Netpbm";
+    if (!name && file->size >= sizeof TGA_FOOTER &&
+        matches(file, (Magic)MAGIC(file->size - sizeof TGA_FOOTER, TGA_FOOTER)))
+        name = "TGA";
     if (name)
         return FAIL(error, RELUME_ERR_UNSUPPORTED, "Relume does not read %s files; convert it to PNG, JPEG or WebP",
                     name);
