@@ -94,7 +94,8 @@ static int run(char *const *paths, size_t count)
     bool is_stream = output_is_stream(batch.output);
     bool is_folder = !is_stream && (!*name || (stat(batch.output, &status) == 0 && S_ISDIR(status.st_mode)));
     const Format *named = dot && !is_folder ? find_format(dot + 1) : NULL;
-    bool looks_like_file = dot && !is_folder && fnmatch("@(gif|bmp|tif|tiff|avif|atf|pdf)", dot + 1, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    bool looks_like_file =
+        dot && !is_folder && fnmatch("@(gif|bmp|tif|tiff|avif|atf|pdf)", dot + 1, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
     if (count > 1 && (named || is_stream || looks_like_file))
         return bad_usage(&render_command, "%zu files need a folder to go to, and '%s' is not one", count, batch.output);
     is_folder |= count > 1;
