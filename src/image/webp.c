@@ -1,4 +1,4 @@
-/* WebP, through libwebp. An animation gives its first frame. */
+/* WebP, through libwebp. An animation gives its first frame. As in Chromium, an EXIF orientation is ignored. */
 #include "image/codecs.h"
 
 #include "base/error.h"
@@ -88,8 +88,7 @@ RelumeStatus decode_webp(const RelumeBytes *file, Decoded *decoded, RelumeError 
     WebPDemuxer *container = WebPDemux(&(WebPData){file->data, file->size});
     if (!container)
         return fail_damaged(error);
-    WebPData exif = find_chunk(container, "EXIF"), icc = find_chunk(container, "ICCP");
-    decoded->orientation = exif.size ? exif_orientation(exif.bytes, exif.size) : 0;
+    WebPData icc = find_chunk(container, "ICCP");
     RelumeStatus status = decoded_init(decoded, WebPDemuxGetI(container, WEBP_FF_CANVAS_WIDTH),
                                        WebPDemuxGetI(container, WEBP_FF_CANVAS_HEIGHT), error);
     if (!status && icc.size)
