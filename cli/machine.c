@@ -47,9 +47,9 @@ static void print_monitor(const RelumeMonitor *monitor)
 static void print_device(const RelumeDevice *device)
 {
     print_text("  ", device->name, ": ");
-    printf("%s, Vulkan %s, %.0f MiB, images up to %u a side%s%s\n", kinds[device->kind], device->vulkan_version,
-           (double)device->memory / (1 << 20), device->max_side, device->samples_blocks ? ", BC textures" : "",
-           device->is_usable ? "" : "; cannot draw on this display");
+    printf("%s, Vulkan %s, %.0f MiB, images up to %u a side%s%s%s\n", kinds[device->kind], device->vulkan_version,
+           (double)device->memory / (1 << 20), device->max_side, device->samples_bc ? ", BC textures" : "",
+           device->samples_etc ? ", ETC textures" : "", device->is_usable ? "" : "; cannot draw on this display");
 }
 
 static void print_survey(const RelumeSurvey *survey)
@@ -104,7 +104,8 @@ static void write_device(const RelumeDevice *device)
     json_number("deviceId", device->device_id);
     json_number("memory", (double)device->memory);
     json_number("maxSide", device->max_side);
-    json_bool("samplesBlocks", device->samples_blocks);
+    json_bool("samplesBc", device->samples_bc);
+    json_bool("samplesEtc", device->samples_etc);
     json_bool("usable", device->is_usable);
     json_close('}');
 }

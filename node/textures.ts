@@ -39,7 +39,7 @@ export interface TextureInfo {
   width: number;
   height: number;
   scale: number;
-  format: 'rgba' | 'bc1' | 'bc3';
+  format: 'rgba' | 'bc1' | 'bc3' | 'etc2' | 'etc2a';
   levels: number;
 }
 

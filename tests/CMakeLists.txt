@@ -8,6 +8,10 @@ endforeach()
 add_executable(describe programs/describe.c)
 target_link_libraries(describe PRIVATE relume_static)
 
+add_executable(show_files programs/show_files.c c/support.c)
+target_include_directories(show_files PRIVATE ../src)
+target_link_libraries(show_files PRIVATE relume PkgConfig::CMOCKA m)
+
 add_executable(jxr_encode programs/jxr_encode.c)
 target_link_libraries(jxr_encode PRIVATE PkgConfig::JXR)
 target_compile_options(jxr_encode PRIVATE -fno-sanitize=all)
@@ -37,6 +41,7 @@ if(RELUME_SANITIZE MATCHES fuzzer)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   endforeach()
   target_link_options(fuzz_atf PRIVATE LINKER:--wrap=jxr_decode)
+  target_link_options(fuzz_image PRIVATE LINKER:--wrap=bitmap_check_size)
   add_dependencies(fuzz_atf jxr_encode)
 endif()
 

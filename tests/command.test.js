@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import * as GL from 'relume';
 import { startSway } from './support/compositor.js';
 import { fault } from './support/faults.js';
+import { SAMPLES } from './support/image-samples.js';
 import { decodeElsewhere, flatBlocks, makeAtf, writeSamples } from './support/files.js';
 import { assertPixels, BLUE, noise, premultiply, RED, solid } from './support/pixels.js';
 import { open } from './support/renderers.js';
@@ -242,6 +243,16 @@ test('render scales, and takes a quality and a face', async (t) => {
   relume('render', 'cube.atf', '-o', 'face.png', '--face', '4', '-s', '0.5');
   assertPixels(await load('face.png'), solid(4, 4, BLUE));
   assertFails(relume('render', 'red.png', '-o', 'x.png', '--face', '1'), /red.png: .*not a cube map/);
+});
+
+test('render reads GIF and BMP files', async (t) => {
+  const { relume, at, load } = await workplace(t);
+  for (const name of ['a transparent GIF', 'a BMP of 8-bit runs']) {
+    const [file, pixels] = SAMPLES[name];
+    fs.writeFileSync(at(name), file);
+    assert.equal(relume('render', name, '-o', 'out.png').status, 0);
+    assertPixels(await load('out.png'), pixels, 0, name);
+  }
 });
 
 test('render works in a pipe', async (t) => {

@@ -1,13 +1,14 @@
 // Files that other programs really wrote, where a collection of them is at hand.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { decodeElsewhere } from './support/files.js';
 import { loadCuts } from './support/image-samples.js';
-import { assertAgreement, assertPixels, crop, differences, paint, pixelAt, premultiply } from './support/pixels.js';
+import { assertAgreement, assertPixels, crop, differences, premultiply } from './support/pixels.js';
 import { BACKENDS, open } from './support/renderers.js';
-import { CORPUS, needs } from './support/system.js';
+import { BUILD, CORPUS, needs } from './support/system.js';
 
 function list(folder, pattern) {
   const names = readdirSync(join(CORPUS, folder)).filter((name) => pattern.test(name));
@@ -35,7 +36,7 @@ async function assertShows({ textures, draw }, file, reference, what, { skipsTra
 for (const backend of BACKENDS) {
   test(`PNG, JPEG and WebP files are drawn as another decoder reads them, on ${backend}`, needs(CORPUS), async (t) => {
     const stage = await open(t, backend, { width: 32, height: 32 });
-    for (const path of validFiles().filter((path) => !path.endsWith('orientation_6.webp'))) {
+    for (const path of validFiles()) {
       const file = readFileSync(path);
       const at = path.endsWith('.png') ? file.indexOf('gAMA') : -1;
       if (at < 0) {
@@ -50,6 +51,26 @@ for (const backend of BACKENDS) {
       await assertShows(stage, plain, plain, path);
     }
   });
+
+  test(
+    `C draws every valid file as JavaScript does, and refuses the others, on ${backend}`,
+    needs(CORPUS),
+    async (t) => {
+      const [valid, invalid] = [[...validFiles(), ...list('atf', /\.atf$/)], list('png', /^x/)];
+      const size = { width: 64, height: 48 };
+      const bytes = size.width * size.height * 4;
+      const words = [backend, ...invalid, ...valid];
+      const { status, stdout, stderr } = spawnSync(join(BUILD, 'tests/show_files'), words, { maxBuffer: Infinity });
+      assert.deepEqual([status, stdout.length], [0, valid.length * bytes]);
+      assert.equal(`${stderr}`.match(/\/x\w+\.png: .*PNG file is damaged: \w/g).length, invalid.length);
+      const { textures, draw } = await open(t, backend, size);
+      for (const [i, path] of valid.entries()) {
+        const id = await textures.fromBitmap(path);
+        const frame = await draw((b) => b.addTexture(id, 0, 0, size.width, size.height));
+        assertPixels({ ...size, data: stdout.subarray(i * bytes, (i + 1) * bytes) }, frame, 0, path);
+      }
+    },
+  );
 }
 
 test('a file that is cut short is refused, or has lost no pixel', needs(CORPUS), async (t) => {
@@ -58,14 +79,6 @@ test('a file that is cut short is refused, or has lost no pixel', needs(CORPUS),
     const whole = await textures.readPixels(await textures.fromBitmap(path));
     await loadCuts(textures, readFileSync(path), (pixels, size) => assertPixels(pixels, whole, 0, `${path}, ${size}`));
   }
-});
-
-test('a WebP file is turned as its EXIF data says, which the other decoder ignores', needs(CORPUS), async (t) => {
-  const { textures } = await open(t);
-  const [path] = list('webp', /orientation_6/);
-  const stored = await decodeElsewhere(readFileSync(path));
-  const upright = paint(stored.height, stored.width, (x, y) => pixelAt(stored, y, stored.height - 1 - x));
-  assertPixels(await textures.readPixels(await textures.fromBitmap(path)), upright);
 });
 
 test('invalid PNG files are refused with a reason', needs(CORPUS), async (t) => {

@@ -126,7 +126,7 @@ test('a body that is wrong under a right checksum is refused by name', () => {
     [/runs past its end/, record.image(16384, 16384, 0, 1, u32(0))],
     [/count of levels/, record.image(1, 1, 0, 1, u32(0), u32(0))],
     [/count of levels/, record.image(1, 1, 0, 1)],
-    [/unknown value/, record.image(1, 1, 3, 1, u32(0))],
+    [/unknown value/, record.image(1, 1, 6, 1, u32(0))],
     [/missing image/, record.picture(1, 1, [[0, 1]])],
     [/scale is not a positive/, [color, record.picture(1, 1, [[0, NaN]])]],
     [/missing texture/, drawing(op.texture(1, [0, 0, 1, 1]))],

@@ -18,10 +18,10 @@ typedef struct RelumeDevice {
     char vulkan_version[16]; /* such as "1.3.230" */
     RelumeDeviceKind kind;
     uint32_t vendor_id, device_id;
-    uint32_t max_side;   /* of an image, in pixels */
-    uint64_t memory;     /* the bytes of its largest local heap */
-    bool is_usable;      /* it can draw, and present to the compositor if there is one */
-    bool samples_blocks; /* BC1 and BC3 textures stay compressed on it */
+    uint32_t max_side;            /* of an image, in pixels */
+    uint64_t memory;              /* the bytes of its largest local heap */
+    bool is_usable;               /* it can draw, and present to the compositor if there is one */
+    bool samples_bc, samples_etc; /* such textures stay compressed on it */
     uint64_t reserved[4];
 } RelumeDevice;
 

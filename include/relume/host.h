@@ -85,7 +85,7 @@ typedef struct RelumeTextureInfo {
     int32_t width, height; /* in pixels */
     int32_t levels;
     double scale;
-    const char *format; /* "rgba", "bc1" or "bc3"; static */
+    const char *format; /* "rgba", "bc1", "bc3", "etc2" or "etc2a"; static */
 } RelumeTextureInfo;
 
 /* How a call ended. Each call names the member of `value` that it sets on success. */

@@ -72,6 +72,6 @@ struct Backend {
     Backend *next_dead;     /* for its owner, while it waits to be destroyed */
     uint64_t budget;        /* of device memory */
     RelumeBackend kind;
-    bool samples_blocks; /* it draws BC1 and BC3 without their being expanded */
+    ImageFormats block_formats; /* those that it draws without their being expanded */
     char device[256];
 };

@@ -80,8 +80,8 @@ void content_close(Content *content);
 /* A level's pixels, which blocks are expanded to the first time. It must be open. NULL when memory has run out. */
 const Bitmap *content_level(Content *content, int level);
 
-/* Loads it now, and with `expands` the pixels of its blocks too, so that whoever draws it need not. */
-RelumeStatus content_load(Content *content, bool expands, RelumeError *error);
+/* Loads it now, and the pixels of its blocks too unless their format is `kept`, so that whoever draws it need not. */
+RelumeStatus content_load(Content *content, ImageFormats kept, RelumeError *error);
 
 /* A new bitmap with the full-size pixels. */
 RelumeStatus content_copy_pixels(Content *content, Bitmap *copy, RelumeError *error);

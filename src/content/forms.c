@@ -77,11 +77,12 @@ const Bitmap *content_level(Content *content, int level)
     return expanded ? bitmap : NULL;
 }
 
-RelumeStatus content_load(Content *content, bool expands, RelumeError *error)
+RelumeStatus content_load(Content *content, ImageFormats kept, RelumeError *error)
 {
     RelumeStatus status = content_open(content, error);
     if (status)
         return status;
+    bool expands = !formats_have(kept, content->image.format);
     for (int level = 0; expands && !status && level < content->image.level_count; level++)
         status = content_level(content, level) ? RELUME_OK : FAIL_MEMORY(error);
     content_close(content);

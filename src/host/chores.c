@@ -55,7 +55,7 @@ static void work(Call *call)
     for (size_t i = 0; i < chores->list.count && !thread_is_interrupted(); i++) {
         Content *content = chores->list.items[i].content;
         if (chores->list.items[i].kind == CHORE_LOAD)
-            chores->has_helped |= !content_load(content, false, NULL);
+            chores->has_helped |= !content_load(content, FORMATS_ALL_BLOCKS, NULL);
         else if (chores->list.items[i].kind == CHORE_PACK)
             chores->has_helped |= content_pack(content);
         else if (has_disk)

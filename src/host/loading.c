@@ -23,7 +23,7 @@ static void load_image(void *context, int index, int seat)
     const PlanImage *image = &loading->plan->images.items[index];
     const atomic_bool *before = thread_watch(loading->interrupted);
     if (lacks(loading->backend, image->content, image->level))
-        content_load(image->content, false, NULL);
+        content_load(image->content, FORMATS_ALL_BLOCKS, NULL);
     thread_watch(before);
 }
 
@@ -56,7 +56,7 @@ static RelumeDisplay *display_of(const Call *call)
 static void decode(Call *call)
 {
     const TextureCall *own = (TextureCall *)call;
-    content_load(own->current, own->expand, &call->result.error);
+    content_load(own->current, own->kept, &call->result.error);
 }
 
 static void upload(Call *call)
@@ -88,7 +88,7 @@ static void fetch(Call *call)
     Backend *backend = display_of(call)->render.context.backend;
     if (lacks(backend, own->texture->content, ALL_LEVELS)) {
         own->current = content_retain(own->texture->content);
-        own->expand = !backend->samples_blocks;
+        own->kept = backend->block_formats;
         bool is_large = own->current->backup_size + own->current->spilled_size > SOURCE_LARGE_FILE;
         call_start_job(call, is_large ? call->host->large_decoders : call->host->small_decoders, decode);
     }

@@ -21,7 +21,7 @@ typedef struct {
     Texture *texture;
     RelumeTextureOptions options;
     Source source;
-    bool expand;       /* the executor needs pixels for compressed blocks */
+    ImageFormats kept; /* blocks of other formats need their pixels */
     bool only_decodes; /* of a fetch, for which the device has no room before its frame */
     bool pins;
     Content *content; /* what was loaded */

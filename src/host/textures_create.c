@@ -9,14 +9,14 @@ static void load(Call *call)
     if (call->pool == call->host->small_decoders && source_is_large(&own->source))
         call->move_to = call->host->large_decoders;
     else
-        source_load(&own->source, &own->options, own->expand, &own->content, &call->result.error);
+        source_load(&own->source, &own->options, own->kept, &own->content, &call->result.error);
 }
 
 void texture_call_load(Call *call, bool expand)
 {
     TextureCall *own = (TextureCall *)call;
     const RelumeDisplay *display = textures_of(call)->render.display;
-    own->expand = expand || !display->render.context.backend->samples_blocks;
+    own->kept = expand ? 0 : display->render.context.backend->block_formats;
     own->source.crew = display->render.painters;
     RelumeHost *host = call->host;
     call_start_job(call,

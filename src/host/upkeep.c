@@ -92,7 +92,8 @@ void upkeep_shed(RelumeDisplay *display, Texture *texture)
         return;
     }
     /* Blocks could not be had back from a device that gets only their pixels. */
-    bool is_reversible = content->image.format == IMAGE_PIXELS || backend->samples_blocks;
+    bool is_reversible =
+        content->image.format == IMAGE_PIXELS || formats_have(backend->block_formats, content->image.format);
     bool is_at_hand =
         content->loaded_size || backend->cache->holds(display->render.context.backend, content, ALL_LEVELS);
     if (is_reversible && is_at_hand && showing_of(display, content) != SHOWN_BY_CPU && texture_prepare_blank(texture) &&

@@ -8,7 +8,6 @@
 #include "base/thread.h"
 #include "image/atf_level.h"
 #include "image/codecs.h"
-#include "image/etc.h"
 #include "image/pvrtc.h"
 
 #include <stdio.h>
@@ -171,18 +170,25 @@ static RelumeStatus choose_chain(const Face *face, Chain *best, RelumeError *err
     return best->count ? RELUME_OK : atf_fail_damaged(error, "all its levels are empty");
 }
 
-/* Takes over the blocks. Only DXT stays as it is. */
+/* Vulkan has deprecated PVRTC, so that becomes pixels. */
+static ImageFormat format_of(const AtfLevel *level)
+{
+    static const ImageFormat formats[FAMILY_COUNT][2] = {[FAMILY_DXT] = {IMAGE_BC1, IMAGE_BC3},
+                                                         [FAMILY_ETC2] = {IMAGE_ETC2, IMAGE_ETC2_ALPHA},
+                                                         [FAMILY_ETC1] = {IMAGE_ETC2, IMAGE_ETC2_PAIR}};
+    return formats[level->family][level->has_alpha];
+}
+
+/* Takes over the blocks. */
 static RelumeStatus finish_blocks(const AtfLevel *level, uint8_t *blocks, ImageLevel *made, RelumeError *error)
 {
-    if (level->family == FAMILY_DXT) {
+    if (format_of(level) != IMAGE_PIXELS) {
         *made = (ImageLevel){{NULL, level->width, level->height, level->width}, blocks};
         return RELUME_OK;
     }
     RelumeStatus status = bitmap_init(&made->bitmap, level->width, level->height, error);
-    if (!status && level->family == FAMILY_PVRTC)
+    if (!status)
         decode_pvrtc(blocks, level->has_alpha, &made->bitmap);
-    else if (!status)
-        (level->family == FAMILY_ETC1 ? decode_etc1 : decode_etc2)(blocks, level->has_alpha, &made->bitmap);
     free(blocks);
     return status;
 }
@@ -286,8 +292,7 @@ RelumeStatus decode_atf(const RelumeBytes *file, int face_index, Image *image, R
     if (status || (status = choose_chain(&face, &chain, error)))
         return status;
     image->level_count = chain.first + chain.count;
-    if (chain.levels->family == FAMILY_DXT)
-        image->format = face.layout->has_alpha ? IMAGE_BC3 : IMAGE_BC1;
+    image->format = format_of(chain.levels);
     status = make_levels(&chain, face.layout->is_packed, image, error);
     return status || !chain.first ? status : fill_first_levels(&face.header, chain.first, image, error);
 }

@@ -8,8 +8,9 @@ typedef RelumeStatus Decoder(const RelumeBytes *file, Decoded *decoded, RelumeEr
 
 Decoder decode_png, decode_jpeg, decode_webp, decode_gif, decode_bmp;
 
-/* Fills a bitmap from bitmap_init with RGBA bytes. */
-void decode_blocks(ImageFormat format, const uint8_t *blocks, const Bitmap *rgba);
+/* These fill a bitmap from bitmap_init with RGBA bytes. */
+void decode_bc(ImageFormat format, const uint8_t *blocks, const Bitmap *rgba);
+void decode_etc(ImageFormat format, const uint8_t *blocks, const Bitmap *rgba);
 
 /* The orientation in an EXIF block, with or without its "Exif" prefix, or 0. */
 int exif_orientation(const uint8_t *block, size_t size);

@@ -1,5 +1,5 @@
 /* Decodes ETC1, ETC2 and EAC. A block is 64 big-endian bits, and numbers its texels down the columns. */
-#include "image/etc.h"
+#include "image/codecs.h"
 
 #include <endian.h>
 #include <string.h>
@@ -106,20 +106,20 @@ static void decode_plane(uint64_t block, uint32_t texels[16])
     }
 }
 
-/* A difference that leaves its range means nothing in ETC1, and in ETC2 another mode for each channel. */
-static void decode_colors(uint64_t block, bool is_etc2, uint32_t texels[16])
+/* A difference that leaves its range means another mode for each channel. ETC1 has none of them. */
+static void decode_colors(uint64_t block, uint32_t texels[16])
 {
     static void (*const modes[3])(uint64_t, uint32_t[16]) = {decode_t, decode_h, decode_plane};
     bool is_differential = field(block, 33, 33);
     Color bases[2];
     for (int c = 0; c < 3; c++) {
         int byte = field(block, 63 - 8 * c, 56 - 8 * c), second = (byte >> 3) + (byte & 3) - (byte & 4);
-        if (is_differential && is_etc2 && (second < 0 || second > 31)) {
+        if (is_differential && (second < 0 || second > 31)) {
             modes[c](block, texels);
             return;
         }
         bases[0].rgb[c] = is_differential ? widen(byte >> 3, 5) : 17 * (byte >> 4);
-        bases[1].rgb[c] = is_differential ? widen(CLAMP(second, 0, 31), 5) : 17 * (byte & 15);
+        bases[1].rgb[c] = is_differential ? widen(second, 5) : 17 * (byte & 15);
     }
     decode_halves(block, bases, texels);
 }
@@ -143,31 +143,21 @@ static void decode_eac(uint64_t block, uint32_t texels[16])
     }
 }
 
-static void decode(const uint8_t *blocks, bool is_etc2, bool has_alpha, const Bitmap *rgba)
+void decode_etc(ImageFormat format, const uint8_t *blocks, const Bitmap *rgba)
 {
-    size_t picture_size = (size_t)((rgba->width + 3) / 4) * (size_t)((rgba->height + 3) / 4) * 8;
+    size_t picture_size = image_level_size(IMAGE_ETC2, rgba->width, rgba->height);
     for (int y = 0; y < rgba->height; y += 4) {
-        for (int x = 0; x < rgba->width; x += 4, blocks += is_etc2 && has_alpha ? 16 : 8) {
+        for (int x = 0; x < rgba->width; x += 4, blocks += format == IMAGE_ETC2_ALPHA ? 16 : 8) {
             uint32_t texels[16], grays[16];
-            decode_colors(load_block(is_etc2 && has_alpha ? blocks + 8 : blocks), is_etc2, texels);
-            if (has_alpha && is_etc2) {
+            decode_colors(load_block(format == IMAGE_ETC2_ALPHA ? blocks + 8 : blocks), texels);
+            if (format == IMAGE_ETC2_ALPHA) {
                 decode_eac(load_block(blocks), texels);
-            } else if (has_alpha) {
-                decode_colors(load_block(blocks + picture_size), false, grays);
+            } else if (format == IMAGE_ETC2_PAIR) {
+                decode_colors(load_block(blocks + picture_size), grays);
                 for (int i = 0; i < 16; i++)
                     set_alpha(&texels[i], grays[i] >> 8 & 0xff);
             }
             bitmap_copy(rgba, x, y, &(Bitmap){texels, MIN(4, rgba->width - x), MIN(4, rgba->height - y), 4});
         }
     }
-}
-
-void decode_etc1(const uint8_t *blocks, bool has_alpha, const Bitmap *rgba)
-{
-    decode(blocks, false, has_alpha, rgba);
-}
-
-void decode_etc2(const uint8_t *blocks, bool has_alpha, const Bitmap *rgba)
-{
-    decode(blocks, true, has_alpha, rgba);
 }

@@ -60,7 +60,7 @@ RelumeStatus image_copy_level(const Image *image, int level, Bitmap *copy, Relum
     if (status)
         return status;
     if (from->blocks) {
-        decode_blocks(image->format, from->blocks, copy);
+        (formats_have(FORMATS_BC, image->format) ? decode_bc : decode_etc)(image->format, from->blocks, copy);
         bitmap_import(copy, image->premultiplied);
     } else {
         bitmap_copy(copy, 0, 0, &from->bitmap);

@@ -7,7 +7,29 @@
 
 #define IMAGE_MAX_LEVELS 15
 
-typedef enum { IMAGE_PIXELS, IMAGE_BC1, IMAGE_BC3 } ImageFormat;
+/* Picture files store these numbers. */
+typedef enum {
+    IMAGE_PIXELS,
+    IMAGE_BC1,
+    IMAGE_BC3,
+    IMAGE_ETC2,       /* opaque; ETC1 is a part of it */
+    IMAGE_ETC2_ALPHA, /* each block is one of EAC and then one of colour */
+    IMAGE_ETC2_PAIR,  /* two opaque pictures; the green of the second is the alpha of the first */
+    IMAGE_FORMAT_COUNT,
+} ImageFormat;
+
+/* A bit for each format. */
+typedef unsigned ImageFormats;
+enum {
+    FORMATS_BC = 1 << IMAGE_BC1 | 1 << IMAGE_BC3,
+    FORMATS_ETC = 1 << IMAGE_ETC2 | 1 << IMAGE_ETC2_ALPHA | 1 << IMAGE_ETC2_PAIR,
+    FORMATS_ALL_BLOCKS = FORMATS_BC | FORMATS_ETC,
+};
+
+static inline bool formats_have(ImageFormats formats, ImageFormat format)
+{
+    return formats >> format & 1;
+}
 
 /* Each level is half the size of the one before, rounded up, so its texel i starts at pixel i << level. */
 typedef struct {
@@ -55,9 +77,10 @@ RelumeStatus image_expand(Image *image, int level, RelumeError *error);
 /* A new bitmap with a level's pixels. It reads nothing that image_expand writes. */
 RelumeStatus image_copy_level(const Image *image, int level, Bitmap *copy, RelumeError *error);
 
+/* The bytes for 4x4 pixels. */
 static inline size_t image_block_size(ImageFormat format)
 {
-    return format == IMAGE_BC1 ? 8 : 16;
+    return format == IMAGE_BC1 || format == IMAGE_ETC2 ? 8 : 16;
 }
 
 /* The bytes of a level's blocks, or of its pixels if the format has none. */

@@ -26,7 +26,6 @@ _Static_assert(sizeof(FilterStep) == 60 && sizeof(ColorStop) == 8, "these are st
 
 /* These numbers are stored, so they never change. */
 enum { RECORD_COLOR = 1, RECORD_IMAGE = 2, RECORD_PICTURE = 3, RECORD_OUTLINE = 4 };
-enum { STORED_PIXELS = 0, STORED_BC1 = 1, STORED_BC3 = 2 };
 enum { HAS_SOURCES = 1, HAS_TINTS = 2 };
 enum { IS_EVENODD = 1, HAS_STROKE = 2, HAS_PAINT = 4 };
 enum {

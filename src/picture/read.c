@@ -10,9 +10,7 @@
 
 static Content *read_image(Reader *reader, int32_t width, int32_t height)
 {
-    static const ImageFormat formats[] = {
-        [STORED_PIXELS] = IMAGE_PIXELS, [STORED_BC1] = IMAGE_BC1, [STORED_BC3] = IMAGE_BC3};
-    Image image = {.format = formats[take_up_to(reader, STORED_BC3)]};
+    Image image = {.format = (ImageFormat)take_up_to(reader, IMAGE_FORMAT_COUNT - 1)};
     image.premultiplied = take_up_to(reader, 1);
     int levels = take_up_to(reader, IMAGE_MAX_LEVELS);
     reader_expect(reader, levels == 1 || (levels && MAX(width, height) > 1 << (levels - 2)),

@@ -102,8 +102,6 @@ static void put_reference(Writer *writer, uint64_t id)
 
 static void write_content(Writer *writer, Content *content)
 {
-    static const uint8_t formats[] = {
-        [IMAGE_PIXELS] = STORED_PIXELS, [IMAGE_BC1] = STORED_BC1, [IMAGE_BC3] = STORED_BC3};
     if (!needs_record(writer, content->id))
         return;
     bool is_color = content_is_color(content);
@@ -114,7 +112,7 @@ static void write_content(Writer *writer, Content *content)
         return;
     }
     const Image *image = &content->image;
-    put_byte(writer, formats[image->format]);
+    put_byte(writer, image->format);
     put_byte(writer, image->format == IMAGE_PIXELS || image->premultiplied);
     put_byte(writer, (uint32_t)image->level_count);
     bool was_unloaded = content_is_unloaded(content);

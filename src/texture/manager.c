@@ -135,7 +135,9 @@ void texture_patch(Texture *texture, RelumeOffset at, const Bitmap *part)
 
 RelumeTextureInfo texture_info(const Texture *texture)
 {
-    static const char *const formats[] = {[IMAGE_PIXELS] = "rgba", [IMAGE_BC1] = "bc1", [IMAGE_BC3] = "bc3"};
+    static const char *const formats[] = {
+        [IMAGE_PIXELS] = "rgba", [IMAGE_BC1] = "bc1",          [IMAGE_BC3] = "bc3",
+        [IMAGE_ETC2] = "etc2",   [IMAGE_ETC2_ALPHA] = "etc2a", [IMAGE_ETC2_PAIR] = "etc2a"};
     const Content *content = texture->content;
     return (RelumeTextureInfo){content->width, content->height, MAX(content->image.level_count, 1),
                                texture->options.scale, formats[content->image.format]};

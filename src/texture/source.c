@@ -132,7 +132,7 @@ static RelumeStatus wrap(RelumeStatus status, Image *image, Content **content, R
     return *content ? RELUME_OK : FAIL_MEMORY(error);
 }
 
-RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bool expand, Content **content,
+RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, ImageFormats kept, Content **content,
                          RelumeError *error)
 {
     Image image = {0};
@@ -148,7 +148,7 @@ RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bo
     if (!status && is_file)
         content_keep_file(*content, &source->file, &decoding);
     source_finish(source);
-    return status ? status : content_load(*content, expand, error);
+    return status ? status : content_load(*content, kept, error);
 }
 
 RelumeStatus source_copy_content(Content *from, bool mipmaps, Content **content, RelumeError *error)

@@ -37,10 +37,10 @@ size_t source_size(const Source *source);
 bool source_is_large(const Source *source);
 
 /*
- * Reads and decodes, and empties the source. With `expand`, compressed blocks get their pixels too.
+ * Reads and decodes, and empties the source. Blocks get their pixels too, unless their format is `kept`.
  * After a failure any content still needs releasing.
  */
-RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, bool expand, Content **content,
+RelumeStatus source_load(Source *source, const RelumeTextureOptions *options, ImageFormats kept, Content **content,
                          RelumeError *error);
 
 /* A copy of `from` that can be patched. */

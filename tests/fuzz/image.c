@@ -1,16 +1,24 @@
 /* Any bytes, read as an image, must give one that agrees with its description, or a coded error. */
 #include "target.h"
 
+#include "base/error.h"
 #include "image/image.h"
 
 #include <relume/image.h>
 
-const char *allocator_options(void) __asm__("__asan_default_options");
+#define MAX_PIXELS 65536
 
-/* Larger images are right to be slow, so they run out of memory. */
-const char *allocator_options(void)
+RelumeStatus check_any_size(int64_t width, int64_t height, const char *what,
+                            RelumeError *error) __asm__("__real_bitmap_check_size");
+RelumeStatus check_small_size(int64_t width, int64_t height, const char *what,
+                              RelumeError *error) __asm__("__wrap_bitmap_check_size");
+
+/* The linker puts this in place of bitmap_check_size. Larger images are right to be slow, and would take all the time.
+ */
+RelumeStatus check_small_size(int64_t width, int64_t height, const char *what, RelumeError *error)
 {
-    return "allocator_may_return_null=1:max_allocation_size_mb=24";
+    RelumeStatus status = check_any_size(width, height, what, error);
+    return status || width * height <= MAX_PIXELS ? status : FAIL(error, RELUME_ERR_LIMIT, "too large to fuzz");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

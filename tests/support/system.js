@@ -14,6 +14,8 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** Where the C programs are. The sanitizers have builds of their own. */
 export const BUILD = resolve(ROOT, process.env.RELUME_TEST_BUILD ?? 'build');
 export const CORPUS = join(ROOT, '../shared/corpus');
+/** A Vulkan driver that samples ETC, which lavapipe does not. */
+export const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
 export const VKFAULT = join(ROOT, '../shared/vkfault/run');
 
 /** RELUME_TEST_LONG=1 runs the tests of endurance at their full length. */

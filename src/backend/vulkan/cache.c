@@ -62,10 +62,10 @@ static void touch(Cache *cache, Page *page)
     list_append(&cache->pages, &page->link);
 }
 
-static Page *create_page(Cache *cache, int32_t width, int32_t height)
+static Page *create_page(Cache *cache, VkFormat format, PixelSize size)
 {
     Page *page = calloc(1, sizeof *page);
-    ImageShape shape = {width, height, PIXEL_FORMAT,
+    ImageShape shape = {size.width, size.height, format,
                         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
                         0};
     if (!page)
@@ -79,17 +79,17 @@ static Page *create_page(Cache *cache, int32_t width, int32_t height)
 }
 
 /* A texture that is replaced on every frame gets the page of its predecessor. */
-static Page *take_single(Cache *cache, int32_t width, int32_t height)
+static Page *take_single(Cache *cache, VkFormat format, PixelSize size)
 {
     LIST_EACH(link, &cache->spares) {
         Page *page = page_at(link);
-        if (page->image.width == width && page->image.height == height) {
+        if (page->image.width == size.width && page->image.height == size.height && page->image.format == format) {
             list_remove(&cache->spares, link);
             list_append(&cache->pages, link);
             return page;
         }
     }
-    return create_page(cache, width, height);
+    return create_page(cache, format, size);
 }
 
 static Page *take_atlas_room(Cache *cache, int32_t width, int32_t height, PixelRect *place)
@@ -100,7 +100,7 @@ static Page *take_atlas_room(Cache *cache, int32_t width, int32_t height, PixelR
         page->shelf_y = page->bottom;
     }
     if (!page || page->shelf_y + height > ATLAS_SIDE) {
-        if (!(page = create_page(cache, ATLAS_SIDE, ATLAS_SIDE)))
+        if (!(page = create_page(cache, PIXEL_FORMAT, (PixelSize){ATLAS_SIDE, ATLAS_SIDE})))
             return NULL;
         page->is_atlas = true;
         list_append(&cache->atlases, &page->atlas_link);
@@ -113,7 +113,16 @@ static Page *take_atlas_room(Cache *cache, int32_t width, int32_t height, PixelR
 
 bool cache_keeps_blocks(const Cache *cache, const Content *content)
 {
-    return content->image.format != IMAGE_PIXELS && cache->device->gpu->samples_blocks;
+    return formats_have(cache->device->gpu->block_formats, content->image.format);
+}
+
+/* ETC is defined to the bit, so the device may decode it. The shader decodes BC from its bytes. */
+static VkFormat stored_format(const Cache *cache, const Content *content)
+{
+    if (!cache_keeps_blocks(cache, content) || formats_have(FORMATS_BC, content->image.format))
+        return PIXEL_FORMAT;
+    return content->image.format == IMAGE_ETC2_ALPHA ? VK_FORMAT_ETC2_R8G8B8A8_UNORM_BLOCK
+                                                     : VK_FORMAT_ETC2_R8G8B8_UNORM_BLOCK;
 }
 
 /* The size of what the device holds of a level: its pixels, or its blocks taken for pixels. */
@@ -121,8 +130,9 @@ static Bitmap stored_shape(const Cache *cache, const Content *content, int level
 {
     int32_t width = content->image.levels[level].bitmap.width, height = content->image.levels[level].bitmap.height;
     if (cache_keeps_blocks(cache, content)) {
-        width = (width + 3) / 4 * (int32_t)(image_block_size(content->image.format) / sizeof(Pixel));
-        height = (height + 3) / 4;
+        int32_t pictures = content->image.format == IMAGE_ETC2_PAIR ? 2 : 1;
+        width = (width + 3) / 4 * (int32_t)(image_block_size(content->image.format) / sizeof(Pixel)) / pictures;
+        height = (height + 3) / 4 * pictures;
     }
     return (Bitmap){NULL, width, height, width};
 }
@@ -132,8 +142,9 @@ static Resident *create_resident(Cache *cache, Content *content, int level, cons
     bool compressed = cache_keeps_blocks(cache, content);
     int32_t width = stored->width, height = stored->height;
     PixelRect place = pixel_rect(0, 0, width, height);
+    VkFormat format = stored_format(cache, content);
     Page *page = compressed || content->pins || MAX(width, height) > MAX_ATLAS_ITEM_SIDE
-                     ? take_single(cache, width, height)
+                     ? take_single(cache, format, size_in_image(format, width, height))
                      : take_atlas_room(cache, width, height, &place);
     if (!page)
         return NULL;
@@ -227,8 +238,10 @@ uint64_t cache_weigh(const Cache *cache, const Plan *plan)
 {
     uint64_t size = plan->images.count ? staging_size(cache->device) : 0;
     for (size_t i = 0; i < plan->images.count; i++) {
-        Bitmap stored = stored_shape(cache, plan->images.items[i].content, plan->images.items[i].level);
-        if ((uint32_t)MAX(stored.width, stored.height) > cache->device->gpu->properties.limits.maxImageDimension2D)
+        const Content *content = plan->images.items[i].content;
+        Bitmap stored = stored_shape(cache, content, plan->images.items[i].level);
+        PixelSize sides = size_in_image(stored_format(cache, content), stored.width, stored.height);
+        if ((uint32_t)MAX(sides.width, sides.height) > cache->device->gpu->properties.limits.maxImageDimension2D)
             return UINT64_MAX;
         size += bitmap_area(&stored) * sizeof(Pixel);
     }

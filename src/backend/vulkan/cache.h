@@ -24,7 +24,7 @@ typedef struct {
     int level;
     uint64_t revision;
     PixelRect place;
-    bool compressed; /* its page holds the bytes of its blocks, for the shader to decode */
+    bool compressed; /* its page holds its blocks */
 } Resident;
 
 /* Zeroed and given its device and pipelines, it is ready. */

@@ -85,6 +85,8 @@ static bool create_handle(Device *device)
         .enabledExtensionCount = (uint32_t)gpu->presents + gpu->tells_damage,
         .ppEnabledExtensionNames =
             (const char *[]){VK_KHR_SWAPCHAIN_EXTENSION_NAME, VK_KHR_INCREMENTAL_PRESENT_EXTENSION_NAME},
+        .pEnabledFeatures =
+            &(VkPhysicalDeviceFeatures){.textureCompressionETC2 = (gpu->block_formats & FORMATS_ETC) != 0},
     };
     VkDevice handle;
     if (!device_check(device, gpu->vk.CreateDevice(gpu->physical, &info, NULL, &handle), "vkCreateDevice"))

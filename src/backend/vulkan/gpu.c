@@ -100,7 +100,8 @@ static bool try_device(Gpu *gpu, VkPhysicalDevice device, struct wl_display *com
     gpu->vk.GetPhysicalDeviceMemoryProperties(device, &gpu->memory);
     VkPhysicalDeviceFeatures features;
     gpu->vk.GetPhysicalDeviceFeatures(device, &features);
-    gpu->samples_blocks = features.textureCompressionBC;
+    gpu->block_formats =
+        (features.textureCompressionBC ? FORMATS_BC : 0) | (features.textureCompressionETC2 ? FORMATS_ETC : 0);
     return find_queue_family(gpu, compositor);
 }
 
@@ -139,7 +140,8 @@ static RelumeDevice describe(const Gpu *gpu, bool is_usable)
         .max_side = properties->limits.maxImageDimension2D,
         .memory = gpu_local_memory(gpu),
         .is_usable = is_usable,
-        .samples_blocks = gpu->samples_blocks,
+        .samples_bc = gpu->block_formats & FORMATS_BC,
+        .samples_etc = gpu->block_formats & FORMATS_ETC,
     };
     snprintf(device.name, sizeof device.name, "%s", properties->deviceName);
     uint32_t version = properties->apiVersion;

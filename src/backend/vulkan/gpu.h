@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/vulkan/vulkan.h"
+#include "image/image.h"
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
@@ -42,7 +43,8 @@ struct Gpu {
     VkPhysicalDevice physical;
     uint32_t queue_family;
     bool presents, tells_damage;
-    bool samples_blocks; /* it has BC formats, which small GPUs lack, and so can afford to decode them in a shader */
+    /* It decodes ETC itself. Small GPUs lack BC, so one that has it can afford to decode that in a shader. */
+    ImageFormats block_formats;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
 };

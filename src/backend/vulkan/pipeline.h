@@ -4,8 +4,8 @@
 #include "backend/vulkan/device.h"
 #include "geometry/strips.h"
 
-/* shaders/item.glsl has the same. */
-enum { STRAIGHT_TEXELS = 1, ALPHA_BLOCKS = 2 }; /* in the `image` field of an instance that draws blocks */
+/* shaders/item.glsl has the same. An instance that draws blocks has their ImageFormat in its `image` field. */
+enum { STRAIGHT_TEXELS = 8 }; /* added to it */
 typedef struct {
     float origin[2], to_clip[2];
 } PassConstants;

@@ -166,7 +166,7 @@ static void draw_item(Batch *batch, Item item)
         use_image(batch, &resident->page->image);
         item.texels = pixel_rect(item.texels.x0 + x, item.texels.y0 + y, item.texels.x1 + x, item.texels.y1 + y);
         if (resident->compressed)
-            item.image = (image->premultiplied ? 0 : STRAIGHT_TEXELS) | (image->format == IMAGE_BC3 ? ALPHA_BLOCKS : 0);
+            item.image = (image->premultiplied ? 0 : STRAIGHT_TEXELS) | image->format;
     }
     add_item(batch, &item, variant);
 }

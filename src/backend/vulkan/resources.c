@@ -158,7 +158,7 @@ static const VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, 0
 
 static bool create_parts(DeviceImage *image, Device *device, const Pipelines *pipelines, const ImageShape *shape)
 {
-    *image = (DeviceImage){.width = shape->width, .height = shape->height};
+    *image = (DeviceImage){.width = shape->width, .height = shape->height, .format = shape->format};
     image->handle = shape->borrowed;
     image->is_borrowed = shape->borrowed;
     if (device->lost || (!shape->borrowed && !create_own_image(image, device, shape)))

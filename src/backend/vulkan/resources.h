@@ -49,6 +49,7 @@ typedef struct {
     VkFramebuffer framebuffer; /* if it can be drawn into */
     Descriptor descriptor;     /* if it can be sampled */
     int32_t width, height;
+    VkFormat format;
     ImageUse use;
 } DeviceImage;
 

@@ -25,13 +25,15 @@ static bool run_recorded(Staging *staging, Device *device)
 }
 
 /* As many of the rows as there is room for, and their place in the image. */
-static Bitmap take_rows(const Staging *staging, int x, int y, int width, int rows, VkBufferImageCopy *region)
+static Bitmap take_rows(const Staging *staging, VkFormat format, int x, int y, int width, int rows,
+                        VkBufferImageCopy *region)
 {
     int count = (int)MIN((size_t)rows, (staging->buffer.size - staging->used) / ((size_t)width * sizeof(Pixel)));
+    PixelSize corner = size_in_image(format, x, y), size = size_in_image(format, width, count);
     *region = (VkBufferImageCopy){.bufferOffset = staging->used,
                                   .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                  .imageOffset = {x, y, 0},
-                                  .imageExtent = {(uint32_t)width, (uint32_t)count, 1}};
+                                  .imageOffset = {corner.width, corner.height, 0},
+                                  .imageExtent = {(uint32_t)size.width, (uint32_t)size.height, 1}};
     return (Bitmap){(void *)((uint8_t *)staging->buffer.data + staging->used), width, count, width};
 }
 
@@ -45,7 +47,7 @@ bool transfer_upload(Staging *staging, Device *device, DeviceImage *image, int x
         if (!device_record(device))
             return false;
         VkBufferImageCopy region;
-        Bitmap rows = take_rows(staging, x + part.x0, y + row, width, part.y1 - row, &region);
+        Bitmap rows = take_rows(staging, image->format, x + part.x0, y + row, width, part.y1 - row, &region);
         bitmap_copy(&rows, 0, 0, &(Bitmap){bitmap_at(from, part.x0, row), width, rows.height, from->stride});
         device_image_use(image, device, USE_UPLOAD);
         device->vk.CmdCopyBufferToImage(device->commands, staging->buffer.handle, image->handle,
@@ -68,7 +70,7 @@ bool transfer_download(Staging *staging, Device *device, DeviceImage *image, int
         if (!device_record(device))
             return false;
         VkBufferImageCopy region;
-        Bitmap rows = take_rows(staging, x, y + row, into->width, into->height - row, &region);
+        Bitmap rows = take_rows(staging, image->format, x, y + row, into->width, into->height - row, &region);
         device_image_use(image, device, USE_READ);
         device->vk.CmdCopyImageToBuffer(device->commands, image->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                                         staging->buffer.handle, 1, &region);

@@ -9,6 +9,19 @@ typedef struct {
     size_t used; /* by uploads that are recorded and have not run */
 } Staging;
 
+/* Bitmaps carry an image of blocks as rows of their bytes. This is how many pixels one block takes there, or 0. */
+static inline int32_t pixels_for_block(VkFormat format)
+{
+    return format == VK_FORMAT_ETC2_R8G8B8_UNORM_BLOCK ? 2 : format == VK_FORMAT_ETC2_R8G8B8A8_UNORM_BLOCK ? 4 : 0;
+}
+
+/* What a size in such a bitmap is in the image. */
+static inline PixelSize size_in_image(VkFormat format, int32_t width, int32_t height)
+{
+    int32_t block = pixels_for_block(format);
+    return block ? (PixelSize){width / block * 4, height * 4} : (PixelSize){width, height};
+}
+
 size_t staging_size(const Device *device);
 
 /* Comes before the others. It is the only one that allocates, so an eviction can always read back. */

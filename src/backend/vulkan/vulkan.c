@@ -283,7 +283,7 @@ Backend *vulkan_backend_create(Gpu *gpu, Crew crew, uint64_t budget, RelumeError
                              .cache = &cache,
                              .budget = budget ? budget : default_budget(gpu),
                              .kind = RELUME_BACKEND_VULKAN,
-                             .samples_blocks = gpu->samples_blocks};
+                             .block_formats = gpu->block_formats};
     snprintf(vulkan->base.device, sizeof vulkan->base.device, "%s", gpu->properties.deviceName);
     vulkan->cache = (Cache){.device = &vulkan->device, .pipelines = &vulkan->pipelines};
     vulkan->painter = (Painter){.cache = &vulkan->cache, .crew = crew};

@@ -1,5 +1,5 @@
-// Decodes one texel of BC1 or BC3 as image/blocks.c does. A GPU's own decoder can be 5 levels from that.
-// The image holds the blocks' bytes, four to a texel.
+// Fetches one texel of a compressed image. The device decodes ETC. BC is decoded here as in image/bc.c, since a GPU's
+// own decoder can be 5 levels from that; the image then holds the blocks' bytes, four to a texel.
 
 uint word_at(ivec2 at)
 {
@@ -35,14 +35,28 @@ float block_alpha(ivec2 block, uint texel)
     return a <= b && index >= 6 ? float(index - 6) * 255.0 : palette(vec3(a), vec3(b), index, a > b ? 7.0 : 5.0).x;
 }
 
+vec4 fetch_from_bc(ivec2 at, bool has_alpha)
+{
+    uint texel = (at.y & 3) * 4 + (at.x & 3);
+    ivec2 block = (at >> 2) * ivec2(has_alpha ? 4 : 2, 1);
+    return vec4(block_color(block + ivec2(has_alpha ? 2 : 0, 0), texel, has_alpha),
+                has_alpha ? block_alpha(block, texel) : 255.0);
+}
+
+vec4 fetch_from_etc(ivec2 at, bool is_pair)
+{
+    vec4 texel = texelFetch(image, at, 0);
+    if (is_pair)
+        texel.a = texelFetch(image, at + ivec2(0, textureSize(image, 0).y / 2), 0).g;
+    return nearest(texel * 255.0);
+}
+
 // Premultiplied, from 0 to 255.
 vec4 fetch_from_blocks(ivec2 at)
 {
-    uint texel = (at.y & 3) * 4 + (at.x & 3);
-    bool has_alpha = (mode & ALPHA_BLOCKS) != 0;
-    ivec2 block = (at >> 2) * ivec2(has_alpha ? 4 : 2, 1);
-    vec3 rgb = block_color(block + ivec2(has_alpha ? 2 : 0, 0), texel, has_alpha);
-    float alpha = has_alpha ? block_alpha(block, texel) : 255.0;
+    uint format = mode >> FORMAT_SHIFT & FORMAT_BITS;
+    vec4 texel = format <= IMAGE_BC3 ? fetch_from_bc(at, format == IMAGE_BC3)
+                                     : fetch_from_etc(at, format == IMAGE_ETC2_PAIR);
     bool straight = (mode & STRAIGHT_TEXELS) != 0;
-    return vec4(straight ? nearest(vec4(rgb, 0.0) * alpha * (1.0 / 255.0)).rgb : min(rgb, alpha), alpha);
+    return vec4(straight ? nearest(texel * texel.a * (1.0 / 255.0)).rgb : min(texel.rgb, texel.a), texel.a);
 }

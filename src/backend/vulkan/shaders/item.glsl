@@ -3,8 +3,8 @@
 const uint ITEM_FILL = 0, ITEM_BOX = 1, ITEM_BLIT = 2, ITEM_NEAREST = 3, ITEM_LINEAR = 4, ITEM_PATTERN = 5,
            ITEM_AXIAL = 6, ITEM_RADIAL = 7, ITEM_CONIC = 8, ITEM_RECOLOR_LINEAR = 11, ITEM_GROUP_END = 13;
 const uint KIND_BITS = 15;
-const uint STRAIGHT_TEXELS = 1 << 11; // the blocks' colour is not premultiplied
-const uint ALPHA_BLOCKS = 2 << 11;    // they are BC3, not BC1
+const uint FORMAT_SHIFT = 11, FORMAT_BITS = 7, IMAGE_BC3 = 2, IMAGE_ETC2_PAIR = 5; // of blocks
+const uint STRAIGHT_TEXELS = 8 << FORMAT_SHIFT; // their colour is not premultiplied
 
 layout(push_constant) uniform Pass {
     vec2 origin;       // of the framebuffer, in device pixels

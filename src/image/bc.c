@@ -48,7 +48,7 @@ static void decode_alphas(const uint8_t *block, uint32_t texels[16])
         texels[i] = (texels[i] & 0xffffff) | palette[indices >> 3 * i & 7] << 24;
 }
 
-void decode_blocks(ImageFormat format, const uint8_t *blocks, const Bitmap *rgba)
+void decode_bc(ImageFormat format, const uint8_t *blocks, const Bitmap *rgba)
 {
     bool has_alpha = format == IMAGE_BC3;
     for (int y = 0; y < rgba->height; y += 4) {
