@@ -91,9 +91,7 @@ if(RELUME_NODE_HEADERS)
 endif()
 
 if(RELUME_BENCH)
-  pkg_check_modules(PIXMAN REQUIRED IMPORTED_TARGET pixman-1)
-  add_addon(bench bench/native.c)
-  target_link_libraries(bench_addon PRIVATE PkgConfig::PIXMAN)
+  add_subdirectory(bench)
 endif()
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)

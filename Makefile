@@ -29,7 +29,7 @@ all:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --ignore-scripts --no-audit --no-fund
 
-build/typescript.stamp: $(wildcard node/*.ts node/*/*.ts examples/*/*.ts bench/*.ts tsconfig*.json)
+build/typescript.stamp: $(wildcard node/*.ts node/*/*.ts examples/*/*.ts bench/*.ts bench/*/*.ts tsconfig*.json)
 	$(BIN)/tsc
 	$(BIN)/tsc -p tsconfig.programs.json
 	touch $@
@@ -52,8 +52,7 @@ soak:
 bench:
 	@scripts/system-packages --install build bench
 	@$(MAKE) all OPTIONS=-DRELUME_BENCH=ON
-	@node build/programs/bench/main.js
-	@node build/programs/bench/canvas.js
+	@node build/programs/bench/table.js
 	@node build/programs/bench/streaming.js
 	@node build/programs/bench/photograph.js
 	@node build/programs/bench/recovery.js

@@ -2,7 +2,8 @@
 import { readdirSync, readlinkSync, statfsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as GL from 'relume';
-import { gallery, loadPhotographs, openScreen, optionsFor, showPhotographs } from './photographs.js';
+import { gallery, loadPhotographs, optionsFor, showPhotographs } from './photographs.js';
+import { isSoftware, openScreen } from './screen.js';
 
 const TMPFS = 0x01021994;
 
@@ -22,9 +23,7 @@ async function look(): Promise<number> {
   await sleep(2500);
   globalThis.gc?.();
   await sleep(500);
-  const onDevice = /llvmpipe|SwiftShader/.test(screen.display.device)
-    ? (await GL.RenderHost.TraceResources()).deviceBytes
-    : 0;
+  const onDevice = isSoftware(screen.display.device) ? (await GL.RenderHost.TraceResources()).deviceBytes : 0;
   return process.memoryUsage.rss() + spilledToMemory() - onDevice;
 }
 

@@ -1,35 +1,41 @@
-// What the benchmarks share.
+// The arithmetic of results.
+import { readFileSync } from 'node:fs';
+import type { Pixels } from 'relume';
 
 export function median(values: number[]): number {
   return [...values].sort((a, b) => a - b)[values.length >> 1];
 }
 
-const WARM_UP = 5;
-export const FRAMES = 31;
-
-/** Filters and edges differ a little between renderers. Drawing another picture differs by tens of levels. */
-export const MAX_MEAN_DIFFERENCE = 2;
-
-export function meanDifference(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += Math.abs(a[i] - b[i]);
-  return sum / ((a.length * 3) / 4); // the alpha is always 255
+/** The process's resident memory now, or its peak. */
+export function residentMiB(field: 'VmRSS' | 'VmHWM'): number {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync('/proc/self/status', 'utf8'))?.[1]) / 1024;
 }
 
-/** The median milliseconds of each contender. `prepare` is not timed, and gives what is. */
-export async function timeInTurn<Contender>(
-  contenders: Contender[],
-  prepare: (frame: number) => (contender: Contender) => unknown,
-): Promise<number[]> {
-  const times = contenders.map((): number[] => []);
-  for (let frame = 0; frame < WARM_UP + FRAMES; frame++) {
-    const draw = prepare(frame);
-    for (let turn = 0; turn < contenders.length; turn++) {
-      const index = (frame + turn) % contenders.length;
-      const start = performance.now();
-      await draw(contenders[index]);
-      if (frame >= WARM_UP) times[index].push(performance.now() - start);
+const TILE = 40;
+
+/** In levels of a colour channel. */
+export interface Difference {
+  mean: number;
+  /** The most that the average colour of a tile differs. It finds one misplaced thing, and forgives shaded edges. */
+  tile: number;
+}
+
+export function difference(a: Pixels, b: Pixels): Difference {
+  const { width, height } = a;
+  if (width !== b.width || height !== b.height) return { mean: Infinity, tile: Infinity };
+  const columns = Math.ceil(width / TILE);
+  const tiles = new Int32Array(3 * columns * Math.ceil(height / TILE));
+  let sum = 0;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at += 4) {
+      const tile = 3 * (Math.floor(y / TILE) * columns + Math.floor(x / TILE));
+      for (let channel = 0; channel < 3; channel++) {
+        const step = a.data[at + channel] - b.data[at + channel];
+        sum += Math.abs(step);
+        tiles[tile + channel] += step;
+      }
     }
   }
-  return times.map(median);
+  const worst = tiles.reduce((most, total) => Math.max(most, Math.abs(total)), 0);
+  return { mean: sum / (3 * width * height), tile: worst / TILE ** 2 };
 }

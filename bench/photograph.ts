@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import * as GL from 'relume';
+import { residentMiB } from './figures.js';
 
 const [WIDTH, HEIGHT] = [6000, 4000];
 const maxSize = { width: 1620, height: 1080 };
@@ -21,17 +22,15 @@ const CASES: Record<string, (path: string, textures: GL.TextureManager) => Promi
   },
 };
 
-const peakMiB = (): number => Number(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))?.[1]) / 1024;
-
 async function measure(name: string, path: string): Promise<void> {
   const display = await GL.RenderHost.Connect('headless', { backend: 'cpu' });
   const textures = await display.createTextureManager();
-  const before = peakMiB();
+  const before = residentMiB('VmHWM');
   const runs = [];
   for (let i = 0; i < 5; i++) {
     const start = performance.now();
     await CASES[name]?.(path, textures);
-    runs.push({ time: performance.now() - start, growth: peakMiB() - before });
+    runs.push({ time: performance.now() - start, growth: residentMiB('VmHWM') - before });
   }
   const best = Math.min(...runs.map(({ time }) => time));
   console.log(`${name}: ${best.toFixed(0)} ms; the first load raised the peak by ${runs[0]?.growth.toFixed(0)} MiB`);

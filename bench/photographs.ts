@@ -3,26 +3,27 @@ import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as GL from 'relume';
 import { seededRandom } from '../examples/demo/random.js';
-import { HEIGHT, WIDTH } from './workloads.js';
+import { HEIGHT, WIDTH, type Screen } from './screen.js';
 
 export const FILES = 200;
 const SIDE = 512;
 const [COLUMNS, ROWS] = [5, 4];
 
 /** Soft waves of colour under a sensor's noise. */
-function makePhotograph(seed: number): GL.Pixels {
+export function makePhotograph(seed: number, width = SIDE, height = SIDE): GL.Pixels {
   const random = seededRandom(seed);
-  const wave = (): number[] => {
+  const wave = (length: number): number[] => {
     const [frequency, phase] = [random() / 30, random() * 7];
-    return Array.from({ length: SIDE }, (_, at) => 55 * Math.sin(at * frequency + phase));
+    return Array.from({ length }, (_, at) => 55 * Math.sin(at * frequency + phase));
   };
-  const data = new Uint8ClampedArray(SIDE * SIDE * 4).fill(255);
+  const data = new Uint8ClampedArray(width * height * 4).fill(255);
   for (let channel = 0; channel < 3; channel++) {
-    const [across, down] = [wave(), wave()];
-    for (let i = 0; i < SIDE * SIDE; i++)
-      data[4 * i + channel] = 124 + across[i % SIDE] + down[Math.floor(i / SIDE)] + 8 * random();
+    const [across, down] = [wave(width), wave(height)];
+    for (let y = 0, at = channel; y < height; y++) {
+      for (let x = 0; x < width; x++, at += 4) data[at] = 124 + across[x] + down[y] + 8 * random();
+    }
   }
-  return { data, width: SIDE, height: SIDE };
+  return { data, width, height };
 }
 
 export const pathOf = (folder: string, index: number): string => join(folder, `${index % FILES}.png`);
@@ -34,16 +35,6 @@ export async function writePhotographs(folder: string): Promise<number> {
     return statSync(pathOf(folder, index)).size;
   };
   return Math.min(...(await Promise.all(Array.from({ length: FILES }, (_, index) => write(index)))));
-}
-
-export interface Screen {
-  display: GL.Display;
-  blender: GL.Blender;
-}
-
-export async function openScreen(options: GL.ConnectOptions): Promise<Screen> {
-  const display = await GL.RenderHost.Connect('headless', options);
-  return { display, blender: await (await display.createSurface({ width: WIDTH, height: HEIGHT })).createBlender() };
 }
 
 /** Past 200 the files are loaded again, as textures of their own. */

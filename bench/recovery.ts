@@ -7,17 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import * as GL from 'relume';
 import { median } from './figures.js';
-import {
-  FILES,
-  gallery,
-  pathOf,
-  openScreen,
-  optionsFor,
-  showPhotographs,
-  writePhotographs,
-  type Screen,
-} from './photographs.js';
-import { HEIGHT, WIDTH } from './workloads.js';
+import { FILES, gallery, pathOf, optionsFor, showPhotographs, writePhotographs } from './photographs.js';
+import { HEIGHT, openScreen, WIDTH, type Screen } from './screen.js';
 
 const LOSSES = 7;
 const FRAMES = 301;

@@ -1,6 +1,6 @@
 // Replaces a full-screen texture on every frame, as a video player does, and watches the memory.
 import * as GL from 'relume';
-import { HEIGHT, WIDTH } from './workloads.js';
+import { HEIGHT, WIDTH } from './screen.js';
 
 const FRAMES = 300;
 

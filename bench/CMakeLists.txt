@@ -1,0 +1,5 @@
+pkg_check_modules(PEERS REQUIRED IMPORTED_TARGET pixman-1 cairo-ft harfbuzz sdl2>=2.0.22)
+file(GLOB bench_sources CONFIGURE_DEPENDS native/*.c)
+get_filename_component(RELUME_NODE_HEADERS ${RELUME_NODE_HEADERS} ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+add_addon(bench ${bench_sources})
+target_link_libraries(bench_addon PRIVATE PkgConfig::PEERS)
