@@ -52,10 +52,8 @@ soak:
 bench:
 	@scripts/system-packages --install build bench
 	@$(MAKE) all OPTIONS=-DRELUME_BENCH=ON
-	@node build/programs/bench/table.js
-	@node build/programs/bench/streaming.js
-	@node build/programs/bench/photograph.js
-	@node build/programs/bench/recovery.js
+	@status=0; for part in table issuing messages vulkan uses photograph recovery; do \
+	    node build/programs/bench/$$part.js || status=1; done; exit $$status
 
 lint:
 	@scripts/system-packages --install build test bench lint

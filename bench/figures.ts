@@ -1,14 +1,8 @@
 // The arithmetic of results.
-import { readFileSync } from 'node:fs';
 import type { Pixels } from 'relume';
 
 export function median(values: number[]): number {
   return [...values].sort((a, b) => a - b)[values.length >> 1];
-}
-
-/** The process's resident memory now, or its peak. */
-export function residentMiB(field: 'VmRSS' | 'VmHWM'): number {
-  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync('/proc/self/status', 'utf8'))?.[1]) / 1024;
 }
 
 const TILE = 40;

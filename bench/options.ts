@@ -9,7 +9,7 @@ const USAGE = `Arguments: [ROW...] [--with CONTENDER,...] [--frames COUNT] [--pn
   --png        writes each contender's last picture there
   --no-memory  skips the processes that measure peak memory`;
 
-export function refuse(problem: string): never {
+function refuse(problem: string): never {
   console.error(`${problem}\n\n${USAGE}`);
   process.exit(2);
 }
@@ -52,6 +52,6 @@ export function chooseEntries<Entry extends { name: string; isPeer?: boolean }>(
   const chosen = entries.filter(
     ({ name, isPeer }) => !contenders || contenders.includes(name) || contenders.includes(isPeer ? 'peers' : 'relume'),
   );
-  if (!chosen.length) console.log(`\nThis row has only: ${entries.map(({ name }) => name).join(' ')}`);
+  if (!chosen.length) console.log(`\nA row is skipped that has only: ${entries.map(({ name }) => name).join(' ')}`);
   return chosen;
 }

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { filesOf } from './contenders/canvases.js';
 import { entriesFor } from './contenders/entries.js';
 import { ROWS } from './drawings/rows.js';
-import { residentMiB } from './figures.js';
+import { collectGarbage, residentMiB } from './memory.js';
 
 const FRAMES = 4;
 
@@ -14,7 +14,7 @@ if (!drawing || !entry) throw new Error(`${contender} does not draw ${row}`);
 
 // The libraries and the images that a contender is given are not counted.
 if (entry.takesFiles) await filesOf(drawing);
-globalThis.gc?.();
+collectGarbage();
 writeFileSync('/proc/self/clear_refs', '5'); // forgets the peak so far
 const before = residentMiB('VmRSS');
 const player = await entry.open();

@@ -1,12 +1,12 @@
 // Loads a 24-megapixel JPEG file for a screen. Each case has a process of its own, so that the peak memory is its own.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import * as GL from 'relume';
-import { residentMiB } from './figures.js';
+import { inTemporaryFolder } from './folder.js';
+import { residentMiB } from './memory.js';
 
 const [WIDTH, HEIGHT] = [6000, 4000];
 const maxSize = { width: 1620, height: 1080 };
@@ -44,17 +44,14 @@ async function compare(): Promise<void> {
     data.fill((i % WIDTH) / 26 + grain, i * 4, i * 4 + 2)[i * 4 + 2] = i / WIDTH / 17 + grain;
   }
   const file = await GL.encodeImage({ data, width: WIDTH, height: HEIGHT }, 'jpeg');
-  const folder = mkdtempSync(join(tmpdir(), 'relume-'));
-  const path = join(folder, 'photograph.jpg');
-  try {
+  await inTemporaryFolder((folder) => {
+    const path = join(folder, 'photograph.jpg');
     writeFileSync(path, file);
     console.log(`\nA ${WIDTH}x${HEIGHT} JPEG file of ${(file.length / 1e6).toFixed(1)} MB, for a screen`);
     for (const name of Object.keys(CASES)) {
       execFileSync(process.execPath, [fileURLToPath(import.meta.url), name, path], { stdio: 'inherit' });
     }
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }
 
 const [name, path] = process.argv.slice(2);

@@ -10,7 +10,7 @@ const SIDE = 512;
 const [COLUMNS, ROWS] = [5, 4];
 
 /** Soft waves of colour under a sensor's noise. */
-export function makePhotograph(seed: number, width = SIDE, height = SIDE): GL.Pixels {
+export function makePhotograph(seed: number, width: number, height: number): GL.Pixels {
   const random = seededRandom(seed);
   const wave = (length: number): number[] => {
     const [frequency, phase] = [random() / 30, random() * 7];
@@ -29,9 +29,9 @@ export function makePhotograph(seed: number, width = SIDE, height = SIDE): GL.Pi
 export const pathOf = (folder: string, index: number): string => join(folder, `${index % FILES}.png`);
 
 /** Gives the size of the smallest. */
-export async function writePhotographs(folder: string): Promise<number> {
+export async function writePhotographs(folder: string, side = SIDE): Promise<number> {
   const write = async (index: number): Promise<number> => {
-    writeFileSync(pathOf(folder, index), await GL.encodeImage(makePhotograph(index + 1), 'png'));
+    writeFileSync(pathOf(folder, index), await GL.encodeImage(makePhotograph(index + 1, side, side), 'png'));
     return statSync(pathOf(folder, index)).size;
   };
   return Math.min(...(await Promise.all(Array.from({ length: FILES }, (_, index) => write(index)))));

@@ -10,6 +10,8 @@ export interface Turn {
   issue?(): void;
   /** Returns, or resolves, when the work is done. */
   finish(): unknown;
+  /** Follows at once, and is not timed. */
+  tidy?(): unknown;
 }
 
 export interface Player {
@@ -82,20 +84,21 @@ function medians(samples: Times[]): Times {
   return { wall: of('wall'), cpu: of('cpu'), issue: of('issue'), busy: of('busy'), clocked: of('clocked') };
 }
 
-/** Gives the medians of `frames` frames, after a few to warm up. */
-export async function race(entries: Entry[], frames: number): Promise<Result[]> {
+/** Gives the medians of `frames` frames, after those that warm up. */
+export async function race(entries: Entry[], frames: number, warmUp = Math.ceil(frames / 5) + 1): Promise<Result[]> {
   const runners = [];
   for (const entry of entries) {
     const player = await entry.open();
     if (player) runners.push({ entry, player, samples: [] as Times[] });
   }
-  const warmUp = Math.ceil(frames / 5) + 1;
   const random = seededRandom(1);
   for (let frame = 0; frame < warmUp + frames; frame++) {
     // In a new order each time, so that none always finds the caches as the same neighbour left them.
     const order = runners.map((runner) => ({ ...runner, place: random() })).sort((a, b) => a.place - b.place);
     for (const { entry, player, samples } of order) {
-      const sample = await time(entry, await player.prepare(frame));
+      const turn = await player.prepare(frame);
+      const sample = await time(entry, turn);
+      await turn.tidy?.();
       if (frame >= warmUp) samples.push(sample);
     }
   }

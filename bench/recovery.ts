@@ -1,12 +1,10 @@
 // How soon the picture is back after a loss, and what keeping backups costs in memory and in time.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import * as GL from 'relume';
 import { median } from './figures.js';
+import { inTemporaryFolder } from './folder.js';
 import { FILES, gallery, pathOf, optionsFor, showPhotographs, writePhotographs } from './photographs.js';
 import { HEIGHT, openScreen, WIDTH, type Screen } from './screen.js';
 
@@ -101,8 +99,7 @@ async function timeBackups(folder: string, backend: GL.Backend, streams: boolean
   return `${kept.toFixed(2)} ms against ${unkept.toFixed(2)} (${(100 * (kept / unkept - 1)).toFixed(1)}%)`;
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'relume-'));
-try {
+await inTemporaryFolder(async (folder) => {
   const smallest = await writePhotographs(folder);
   console.log(
     `\nA loss with PNG textures of 512x512 and at least ${smallest >> 10} KiB, 20 of them on screen; medians of ${LOSSES}`,
@@ -113,6 +110,4 @@ try {
     console.log(`${backend}, steady: ${await timeBackups(folder, backend, false)}`);
     console.log(`${backend}, a new ${WIDTH}x${HEIGHT} texture each frame: ${await timeBackups(folder, backend, true)}`);
   }
-} finally {
-  rmSync(folder, { recursive: true });
-}
+});

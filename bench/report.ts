@@ -28,9 +28,10 @@ export const times = (ratio: number): string => (Number.isFinite(ratio) ? `${rat
 export const verdict = (ratio: number, target: number): string =>
   Number.isFinite(ratio) ? `${target}x ${ratio >= target ? '   met' : 'MISSED'}` : '';
 
-/** Infinity where there is no peer. One on a GPU is no measure for the CPU. */
+/** NaN where there is no peer. One on a GPU is no measure for the CPU. */
 export function bestPeer(results: Result[], key: 'wall' | 'issue' | 'busy' = 'wall'): number {
-  return Math.min(...results.filter(({ entry, isOnGpu }) => entry.isPeer && !isOnGpu).map((result) => result[key]));
+  const peers = results.filter(({ entry, isOnGpu }) => entry.isPeer && !isOnGpu);
+  return peers.length ? Math.min(...peers.map((result) => result[key])) : NaN;
 }
 
 function judge({ entry, wall }: Result, results: Result[], target: number): string {

@@ -9,9 +9,12 @@ export interface Screen {
   blender: GL.Blender;
 }
 
-export async function openScreen(options: GL.ConnectOptions): Promise<Screen> {
+export async function openScreen(
+  options: GL.ConnectOptions,
+  { width, height } = { width: WIDTH, height: HEIGHT },
+): Promise<Screen> {
   const display = await GL.RenderHost.Connect('headless', options);
-  return { display, blender: await (await display.createSurface({ width: WIDTH, height: HEIGHT })).createBlender() };
+  return { display, blender: await (await display.createSurface({ width, height })).createBlender() };
 }
 
 /** Resolves when the frame has been rasterised. */

@@ -12,7 +12,7 @@ import { HEIGHT, WIDTH } from './screen.js';
 function peakMemory(row: string, contender: string): string {
   if (!options.measuresMemory) return '';
   const program = fileURLToPath(new URL('peak-memory.js', import.meta.url));
-  return execFileSync(process.execPath, ['--expose-gc', program, row, contender], {
+  return execFileSync(process.execPath, [program, row, contender], {
     encoding: 'utf8',
     stdio: 'pipe',
   }).trim();

@@ -39,7 +39,8 @@ async function loadImages(library: Library, drawing: Drawing): Promise<Image[]> 
 
 /** They all put off drawing until pixels are asked for. */
 export const rasterise = (context: Context): unknown => context.getImageData(0, 0, 1, 1);
-export const readAll = (context: Context): GL.Pixels => context.getImageData(0, 0, WIDTH, HEIGHT);
+export const readAll = (context: Context): GL.Pixels =>
+  context.getImageData(0, 0, context.canvas.width, context.canvas.height);
 
 /** Draws over the background, and leaves the state as it was. */
 export function drawFrame(context: Context, draw: (context: Context) => void): void {
@@ -52,7 +53,7 @@ export function drawFrame(context: Context, draw: (context: Context) => void): v
   context.restore();
 }
 
-export function drawBatches(context: Context, images: Image[], batches: Batch[]): void {
+function drawBatches(context: Context, images: Image[], batches: Batch[]): void {
   context.imageSmoothingQuality = 'low'; // bilinear
   for (const { image, placing, transforms: m } of batches) {
     const source = images[image];
@@ -120,7 +121,7 @@ export async function playAlone(library: Library, drawing: Drawing): Promise<Pla
   };
 }
 
-/** The builder keeps what it needs of the picture. */
+/** The scene keeps what it needs of the picture. */
 export function sceneOf(canvas: GL.Canvas): GL.Scene {
   const picture = canvas.toPicture();
   const scene = new GL.SceneBuilder().addPicture(picture).build();

@@ -13,7 +13,9 @@ export interface Context extends Pen {
   setTransform(a: number, b: number, c: number, d: number, e: number, f: number): void;
   rect(x: number, y: number, width: number, height: number): void;
   clearRect(x: number, y: number, width: number, height: number): void;
-  drawImage(image: Image, x: number, y: number, width?: number, height?: number): void;
+  drawImage(image: Image, x: number, y: number): void;
+  drawImage(image: Image, ...sourceAndPlace: number[]): void;
+  canvas: { width: number; height: number };
   getImageData(x: number, y: number, width: number, height: number): GL.Pixels;
   putImageData(pixels: GL.Pixels, x: number, y: number): void;
 }

@@ -30,7 +30,7 @@ export function onScreen({ display, blender }: Screen): Omit<Player, 'prepare'> 
   };
 }
 
-export function addOneByOne(builder: GL.SceneBuilder, id: GL.TextureId, { placing, transforms: m }: Batch): void {
+function addOneByOne(builder: GL.SceneBuilder, id: GL.TextureId, { placing, transforms: m }: Batch): void {
   for (let i = 0; i < m.length; i += 6) {
     if (placing === Placing.OnWholePixels) builder.addTexture(id, m[i + 4], m[i + 5]);
     else

@@ -1,12 +1,22 @@
 // Drawings made of rounded cards, each with a shadow and a label.
 import { HEIGHT, WIDTH } from '../screen.js';
-import { COLORS, FONT, randomNumbers, type Drawing, type Pen, type Piece } from './drawing.js';
+import {
+  COLORS,
+  FONT,
+  randomNumbers,
+  type Pen,
+  type Piece,
+  type RetainedDrawing,
+  type VectorDrawing,
+} from './drawing.js';
 import { places } from './shapes.js';
 
 const [COUNT, COLUMNS] = [300, 20];
 const SIZE = { width: 80, height: 54 };
 /** How far a shadow reaches. */
 const MARGIN = 14;
+/** Each renderer has its own approximation of a Gaussian. */
+const SHADOWS = { mean: 3, tile: 8 };
 const FACES = COLORS.map((color) => color.slice(0, 7));
 
 interface Card {
@@ -36,10 +46,11 @@ function paintCard(pen: Pen, card: Card, x: number, y: number): void {
   pen.fillText(card.label, x + 6, y + 32);
 }
 
-function laidOut(layOut: (frame: number) => { card: Card; x: number; y: number }[]): Drawing {
+function laidOut(layOut: (frame: number) => { card: Card; x: number; y: number }[]): VectorDrawing {
   return {
     kind: 'vector',
     hasShadows: true,
+    allowed: SHADOWS,
     paint(frame) {
       const layout = layOut(frame);
       return (pen) => {
@@ -50,7 +61,7 @@ function laidOut(layOut: (frame: number) => { card: Card; x: number; y: number }
   };
 }
 
-export function cards(): Drawing {
+export function cards(): VectorDrawing {
   return laidOut((frame) =>
     Array.from({ length: COUNT }, (_, i) => {
       const [x, y] = slotOf(i);
@@ -60,7 +71,7 @@ export function cards(): Drawing {
 }
 
 /** Each has a new size and place in each frame, neither in whole pixels. */
-export function variedCards(count: number): Drawing {
+export function variedCards(count: number): VectorDrawing {
   return laidOut((frame) => {
     const [at, sizes] = [places(frame, count, 120), randomNumbers(-frame - 2, 2 * count)];
     return Array.from({ length: count }, (_, i) => ({
@@ -83,9 +94,10 @@ function makePiece(index: number): Piece {
 }
 
 /** The last card is dragged over the others, a few whole pixels a frame. */
-export function retainedCards(): Drawing {
+export function retainedCards(): RetainedDrawing {
   return {
     kind: 'retained',
+    allowed: SHADOWS,
     setUp,
     still: Array.from({ length: COUNT - 1 }, (_, index) => makePiece(index)),
     moving: makePiece(COUNT - 1),

@@ -59,14 +59,18 @@ export interface Batch {
   transforms: Float32Array;
 }
 
-export interface ImageDrawing {
+interface Compared {
+  allowed?: Difference;
+}
+
+export interface ImageDrawing extends Compared {
   kind: 'images';
   images: GL.Pixels[];
   batches(frame: number): Batch[];
   filter?: (frame: number) => string;
 }
 
-export interface VectorDrawing {
+export interface VectorDrawing extends Compared {
   kind: 'vector';
   hasShadows?: boolean;
   isText?: boolean;
@@ -83,7 +87,7 @@ export interface Piece extends GL.Rect {
   paint(pen: Pen, corner: Point): void;
 }
 
-export interface RetainedDrawing {
+export interface RetainedDrawing extends Compared {
   kind: 'retained';
   /** The state that every piece needs. */
   setUp: Paint;
@@ -92,7 +96,7 @@ export interface RetainedDrawing {
   place(frame: number): Point;
 }
 
-export type Drawing = (ImageDrawing | VectorDrawing | RetainedDrawing) & { allowed?: Difference };
+export type Drawing = ImageDrawing | VectorDrawing | RetainedDrawing;
 
 export const imagesOf = (drawing: Drawing): GL.Pixels[] => (drawing.kind === 'images' ? drawing.images : []);
 

@@ -3,7 +3,7 @@ import type { Pixels } from 'relume';
 import { seededRandom } from '../../examples/demo/random.js';
 import { makePhotograph } from '../photographs.js';
 import { HEIGHT, WIDTH } from '../screen.js';
-import { Placing, type Batch, type Drawing } from './drawing.js';
+import { Placing, type Batch, type ImageDrawing } from './drawing.js';
 
 /** A soft, striped blob. No texel is opaque or empty, so there is nothing for a renderer to skip. */
 export function makeSprite(side: number, seed = 0): Pixels {
@@ -36,7 +36,7 @@ export function scatter(count: number, side: number, placing: Placing, frame: nu
   return transforms;
 }
 
-export function sprites(count: number, side: number, placing: Placing): Drawing {
+export function sprites(count: number, side: number, placing: Placing): ImageDrawing {
   return {
     kind: 'images',
     images: [makeSprite(side)],
@@ -45,7 +45,7 @@ export function sprites(count: number, side: number, placing: Placing): Drawing 
 }
 
 /** Each is drawn once. */
-export function tinyTextures(count: number): Drawing & { kind: 'images' } {
+export function tinyTextures(count: number): ImageDrawing {
   const [side, placing] = [16, Placing.OnWholePixels];
   const images = Array.from({ length: count }, (_, seed) => makeSprite(side, seed));
   return {
@@ -70,7 +70,7 @@ function makeVeil(seed: number): Pixels {
   return veil;
 }
 
-export function layers(): Drawing {
+export function layers(): ImageDrawing {
   const images = Array.from({ length: 8 }, (_, index) => makeVeil(index + 1));
   const zoomed = (image: number, frame: number): Batch => {
     const scale = 1.25 + (frame % 50) / 200;
@@ -84,16 +84,20 @@ export function layers(): Drawing {
   };
 }
 
-export function blur(): Drawing {
-  // Hard edges, without which a blur of the wrong width would pass for the right one.
-  const image = makePhotograph(1, WIDTH, HEIGHT);
+/** It has hard edges, without which a blur of the wrong width would pass for the right one. */
+function makeChequered(seed: number): Pixels {
+  const image = makePhotograph(seed, WIDTH, HEIGHT);
   for (let i = 0; i < WIDTH * HEIGHT; i++) {
     if ((Math.floor((i % WIDTH) / 90) + Math.floor(i / WIDTH / 70)) % 2) image.data[4 * i + 1] ^= 255;
   }
+  return image;
+}
+
+export function blur(): ImageDrawing {
   return {
     kind: 'images',
-    images: [image],
-    batches: (frame) => [shifted(0, frame)],
+    images: [1, 2].map(makeChequered),
+    batches: (frame) => [shifted(frame % 2, frame)],
     // A blur that has only moved could come from a cache.
     filter: (frame) => `blur(${20 + frame / 10_000}px)`,
   };

@@ -1,11 +1,11 @@
 // Drawings made of paths.
 import { HEIGHT, WIDTH } from '../screen.js';
-import { ALL_EDGES, COLORS, randomNumbers, type Drawing, type Pen } from './drawing.js';
+import { ALL_EDGES, COLORS, randomNumbers, type VectorDrawing, type Pen } from './drawing.js';
 
 const CURVE_NUMBERS = 20;
 
 /** Paths of three cubic curves, each within 100 pixels. */
-function curves(count: number, begin: (pen: Pen) => void, end: (pen: Pen, index: number) => void): Drawing {
+function curves(count: number, begin: (pen: Pen) => void, end: (pen: Pen, index: number) => void): VectorDrawing {
   return {
     kind: 'vector',
     allowed: ALL_EDGES,
@@ -38,14 +38,17 @@ function fillOrStroke(pen: Pen, index: number): void {
   }
 }
 
-export const paths = (count: number): Drawing => curves(count, (pen) => (pen.lineWidth = 2), fillOrStroke);
+export const paths = (count: number): VectorDrawing => curves(count, (pen) => (pen.lineWidth = 2), fillOrStroke);
 
-export const dashes = (count: number): Drawing =>
-  curves(
+export function dashes(count: number): VectorDrawing {
+  const drawing = curves(
     count,
     (pen) => pen.setLineDash([6, 4]),
     (pen) => pen.stroke(),
   );
+  // Skia draws a stroke of one pixel as a hairline, which is lighter on the slant.
+  return { ...drawing, allowed: { ...ALL_EDGES, mean: ALL_EDGES.mean + count / 1000 } };
+}
 
 /** Pairs of x and y, with `margin` pixels left to the right and below. */
 export function places(frame: number, count: number, margin = 0): Float64Array {
@@ -57,7 +60,7 @@ function circle(pen: Pen, x: number, y: number, radius: number): void {
   pen.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
-export function chart(points: number, dots: number): Drawing {
+export function chart(points: number, dots: number): VectorDrawing {
   return {
     kind: 'vector',
     allowed: { mean: 2, tile: 16 },
@@ -89,7 +92,11 @@ export function chart(points: number, dots: number): Drawing {
 }
 
 /** `count` things, each somewhere new in each frame. */
-function scattered(count: number, margin: number, one: (pen: Pen, x: number, y: number, i: number) => void): Drawing {
+function scattered(
+  count: number,
+  margin: number,
+  one: (pen: Pen, x: number, y: number, i: number) => void,
+): VectorDrawing {
   return {
     kind: 'vector',
     paint(frame) {
@@ -101,7 +108,7 @@ function scattered(count: number, margin: number, one: (pen: Pen, x: number, y: 
   };
 }
 
-export function gradients(count: number): Drawing {
+export function gradients(count: number): VectorDrawing {
   return scattered(count, 150, (pen, x, y, i) => {
     const gradient =
       i % 2
@@ -113,7 +120,7 @@ export function gradients(count: number): Drawing {
   });
 }
 
-export function roundClips(count: number): Drawing {
+export function roundClips(count: number): VectorDrawing {
   return scattered(count, 0, (pen, x, y, i) => {
     pen.save();
     circle(pen, x, y, 50);
@@ -127,7 +134,7 @@ export function roundClips(count: number): Drawing {
 }
 
 /** Four nests of round clips, with a bar drawn at each depth. */
-export function deepClips(depth: number): Drawing {
+export function deepClips(depth: number): VectorDrawing {
   return scattered(4, 500, (pen, x, y) => {
     for (let level = 0; level < depth; level++) {
       pen.save();

@@ -1,6 +1,6 @@
 // Drawings made of text.
 import { seededRandom } from '../../examples/demo/random.js';
-import { FONT, type Drawing } from './drawing.js';
+import { FONT, type VectorDrawing } from './drawing.js';
 
 const [LINES, LENGTH, WORDS] = [200, 100, 8000];
 const ONSETS = 'b c d f g h j k l m n p r s t v w y z br ch cl dr fl gr pl qu sh st th tr'.split(' ');
@@ -29,7 +29,7 @@ function makeLines(vocabulary: string[], seed: number): string[] {
   });
 }
 
-export function text(strings: 'repeated' | 'new'): Drawing {
+export function text(strings: 'repeated' | 'new'): VectorDrawing {
   const vocabulary = makeVocabulary();
   const repeated = makeLines(vocabulary, 1);
   return {
