@@ -2,8 +2,7 @@
 #include "geometry/edges.h"
 
 #include <stdlib.h>
-
-#define RUN_LENGTH 16
+#include <string.h>
 
 /* An edge may gain a point at each side of the clip. */
 #define MAX_POINTS_PER_EDGE 5
@@ -11,12 +10,13 @@
 /* Writes one polygon. */
 typedef struct {
     Area clip;
-    FixedPoint *first, *next;
+    int32_t *xs, *ys;
+    size_t count;
 } Pen;
 
-ALWAYS_INLINE FixedPoint to_fixed(Point point)
+ALWAYS_INLINE int32_t to_fixed(double place)
 {
-    return (FixedPoint){(int32_t)(point.x * SUBPIXELS + 0.5), (int32_t)(point.y * SUBPIXELS + 0.5)};
+    return (int32_t)(place * SUBPIXELS + 0.5);
 }
 
 ALWAYS_INLINE bool is_inside(const Area *clip, Point point)
@@ -28,12 +28,12 @@ ALWAYS_INLINE bool is_inside(const Area *clip, Point point)
 static void add_pressed(Pen *pen, double x, double y)
 {
     const Area *clip = &pen->clip;
-    FixedPoint point = to_fixed((Point){CLAMP(x, clip->x0, clip->x1), CLAMP(y, clip->y0, clip->y1)});
-    FixedPoint *last = pen->next - 1;
-    if (last > pen->first &&
-        ((last[0].x == point.x && last[-1].x == point.x) || (last[0].y == point.y && last[-1].y == point.y)))
-        pen->next--;
-    *pen->next++ = point;
+    int32_t fixed_x = to_fixed(CLAMP(x, clip->x0, clip->x1)), fixed_y = to_fixed(CLAMP(y, clip->y0, clip->y1));
+    const int32_t *xs = pen->xs + pen->count, *ys = pen->ys + pen->count;
+    if (pen->count > 1 && ((xs[-1] == fixed_x && xs[-2] == fixed_x) || (ys[-1] == fixed_y && ys[-2] == fixed_y)))
+        pen->count--;
+    pen->xs[pen->count] = fixed_x;
+    pen->ys[pen->count++] = fixed_y;
 }
 
 /* Where the line from (u0, v0) to (u1, v1) has that u. It starts from the nearer end, and no step can overflow. */
@@ -68,15 +68,15 @@ static void add_clipped(Pen *pen, Point from, Point to)
 
 static bool add_runs(Edges *edges, size_t first)
 {
-    const FixedPoint *points = edges->points.items;
-    size_t last = edges->points.count - 1;
+    const int32_t *ys = edges->ys.items;
+    size_t last = edges->xs.count - 1;
     if (!ARRAY_RESERVE(&edges->runs, edges->runs.count + (last - first) / RUN_LENGTH + 1))
         return false;
     for (; first < last; first += RUN_LENGTH) {
-        EdgeRun run = {(uint32_t)first, (uint32_t)MIN(last - first, RUN_LENGTH), points[first].y, points[first].y};
+        EdgeRun run = {(uint32_t)first, (uint32_t)MIN(last - first, RUN_LENGTH), ys[first], ys[first]};
         for (size_t i = first + 1; i <= first + run.count; i++) {
-            run.top = MIN(run.top, points[i].y);
-            run.bottom = MAX(run.bottom, points[i].y);
+            run.top = MIN(run.top, ys[i]);
+            run.bottom = MAX(run.bottom, ys[i]);
         }
         if (run.top < run.bottom)
             edges->runs.items[edges->runs.count++] = run;
@@ -84,24 +84,37 @@ static bool add_runs(Edges *edges, size_t first)
     return true;
 }
 
+/* Writes the points up to the first that lies outside, and gives how many those are. */
+static size_t add_inside(Pen *pen, const Point *points, size_t count)
+{
+    const Area clip = pen->clip;
+    int32_t *xs = pen->xs + pen->count, *ys = pen->ys + pen->count;
+    size_t taken = 0;
+    for (; taken < count && is_inside(&clip, points[taken]); taken++) {
+        xs[taken] = to_fixed(points[taken].x);
+        ys[taken] = to_fixed(points[taken].y);
+    }
+    pen->count += taken;
+    return taken;
+}
+
 static bool add_polygon(Edges *edges, const Point *points, size_t count, Area clip)
 {
-    size_t first = edges->points.count, most = first + count * MAX_POINTS_PER_EDGE + 1;
-    if (most > UINT32_MAX || !ARRAY_RESERVE(&edges->points, most))
+    size_t first = edges->xs.count, most = first + count * MAX_POINTS_PER_EDGE + 1 + RUN_LENGTH;
+    if (most > UINT32_MAX || !ARRAY_RESERVE(&edges->xs, most) || !ARRAY_RESERVE(&edges->ys, most))
         return false;
-    Pen pen = {clip, edges->points.items + first, edges->points.items + first};
+    Pen pen = {clip, edges->xs.items + first, edges->ys.items + first, 0};
     Point from = points[count - 1];
-    bool was_inside = is_inside(&clip, from);
-    *pen.next++ = to_fixed((Point){CLAMP(from.x, clip.x0, clip.x1), CLAMP(from.y, clip.y0, clip.y1)});
-    for (size_t i = 0; i < count; from = points[i++]) {
-        bool inside = is_inside(&clip, points[i]);
-        if (inside && was_inside)
-            *pen.next++ = to_fixed(points[i]);
-        else
+    add_pressed(&pen, from.x, from.y);
+    for (size_t i = 0; i < count; from = points[i - 1]) {
+        size_t taken = is_inside(&clip, from) ? add_inside(&pen, points + i, count - i) : 0;
+        if (!taken)
             add_clipped(&pen, from, points[i]);
-        was_inside = inside;
+        i += MAX(taken, 1);
     }
-    edges->points.count = (size_t)(pen.next - edges->points.items);
+    memset(pen.xs + pen.count, 0, RUN_LENGTH * sizeof *pen.xs);
+    memset(pen.ys + pen.count, 0, RUN_LENGTH * sizeof *pen.ys);
+    edges->xs.count += pen.count;
     return add_runs(edges, first);
 }
 
@@ -117,7 +130,8 @@ bool edges_add(Edges *edges, const Polygons *polygons, Area clip)
 
 void edges_finish(Edges *edges)
 {
-    free(edges->points.items);
+    free(edges->xs.items);
+    free(edges->ys.items);
     free(edges->runs.items);
     *edges = (Edges){0};
 }

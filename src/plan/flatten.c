@@ -56,7 +56,7 @@ RelumeStatus schedule_flatten(Schedule *schedule, Crew crew, RelumeError *error)
     while (schedule->benches.count < threads)
         schedule->benches.items[schedule->benches.count++] = (Workbench){0};
     for (size_t i = 0; i < threads; i++)
-        schedule->benches.items[i].edges.points.count = schedule->benches.items[i].edges.runs.count = 0;
+        edges_clear(&schedule->benches.items[i].edges);
     Flattening flattening = {schedule, thread_interruption()};
     pool_for(crew.pool, (int)((count + SHAPES_PER_STEP - 1) / SHAPES_PER_STEP), (int)threads, flatten_some,
              &flattening);
@@ -69,17 +69,4 @@ RelumeStatus schedule_flatten(Schedule *schedule, Crew crew, RelumeError *error)
             return FAIL_MEMORY(error);
     }
     return *flattening.interrupted ? FAIL_INTERRUPTED(error) : RELUME_OK;
-}
-
-const Shape *schedule_rasterise(const Schedule *schedule, const Item *item, PixelRect part, Strips *strips)
-{
-    const Shape *shape = &schedule->plan->shapes.items[item->shape];
-    const ShapeState *state = &schedule->shapes.items[item->shape];
-    const Edges *edges = &schedule->benches.items[state->seat].edges;
-    EdgeList list = {edges->points.items, state->run_count ? edges->runs.items + state->first_run : NULL,
-                     state->run_count};
-    return strips_make(strips, list, shape->rule, pixel_rect_width(shape->bounds), part.y0 - shape->bounds.y0,
-                       part.y1 - shape->bounds.y0)
-               ? shape
-               : NULL;
 }

@@ -71,9 +71,14 @@ Effort schedule_effort(const Schedule *schedule);
 /* In flatten.c: gives edges to the shapes that are needed. */
 RelumeStatus schedule_flatten(Schedule *schedule, Crew crew, RelumeError *error);
 
-/* Makes the strips of a shaped item for the rows of `part`, from the corner of its shape's bounds, which it returns.
- * NULL when memory has run out. */
-const Shape *schedule_rasterise(const Schedule *schedule, const Item *item, PixelRect part, Strips *strips);
+/* The edges of a shaped item, from the corner of its shape's bounds. */
+static inline Figure schedule_figure(const Schedule *schedule, const Item *item)
+{
+    const Shape *shape = &schedule->plan->shapes.items[item->shape];
+    const ShapeState *state = &schedule->shapes.items[item->shape];
+    return (Figure){&schedule->benches.items[state->seat].edges, state->first_run, state->run_count, shape->rule,
+                    pixel_rect_width(shape->bounds)};
+}
 
 static inline Sheet *schedule_sheet(const Schedule *schedule, const Item *item)
 {

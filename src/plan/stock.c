@@ -49,16 +49,21 @@ Stocked *stock_add(Stock *stock, uint64_t key, int width, int height)
     return entry;
 }
 
-static void copy_strips(const Bitmap *mask, const Strips *strips)
+static void set_coverage(const Bitmap *mask, int x, int y, uint32_t alpha)
 {
-    for (const Strip *strip = strips->strips.items; strip < strips->strips.items + strips->strips.count; strip++) {
-        int count = MIN(strip->width + strip->gap, mask->width - strip->x);
-        for (int row = 0; row < MIN(STRIP_ROWS, mask->height - strip->y); row++) {
-            const uint8_t *alphas = strips->alphas.items + strip->alphas + row * strip->width;
-            for (int x = 0; x < count; x++)
-                *bitmap_at(mask, strip->x + x, strip->y + row) =
-                    (x < strip->width ? alphas[x] : strip_gap_alpha(strip, row)) * 0x01010101U;
-        }
+    if (x < mask->width && y < mask->height)
+        *bitmap_at(mask, x, y) = alpha * 0x01010101U;
+}
+
+static void copy_raster(const Bitmap *mask, const Raster *raster)
+{
+    for (int row = 0; row < RASTER_TILE; row++) {
+        for (const EdgeTile *tile = raster->tiles.items; tile < raster->tiles.items + raster->tiles.count; tile++)
+            for (int x = 0; x < RASTER_TILE; x++)
+                set_coverage(mask, tile->x + x, tile->y + row, tile->alphas[row][x]);
+        for (const Gap *gap = raster->gaps.items; gap < raster->gaps.items + raster->gaps.count; gap++)
+            for (int x = 0; x < gap->width; x++)
+                set_coverage(mask, gap->x + x, gap->y + row, gap->alphas[row]);
     }
 }
 
@@ -70,19 +75,18 @@ Stocked *stock_add_mask(Stock *stock, uint64_t key, PathView path, const Matrix 
     placed.f -= bounds.y0;
     Area all = {0, 0, width, height};
     Edges *edges = &stock->edges;
-    edges->points.count = edges->runs.count = 0;
-    /* With no edges this only makes room, so that nothing can fail once the entry is there. */
+    edges_clear(edges);
     bool is_ready = !polygons_fill(&stock->polygons, path, &placed, all) && edges_add(edges, &stock->polygons, all) &&
-                    strips_make(&stock->strips, (EdgeList){0}, RELUME_NONZERO, width, 0, MAX_RASTER_ROWS);
+                    raster_reserve(&stock->raster, width);
     Stocked *entry = is_ready ? stock_add(stock, key, width, height) : NULL;
     if (!entry)
         return NULL;
     entry->left = bounds.x0;
     entry->top = bounds.y0;
-    EdgeList list = {edges->points.items, edges->runs.items, edges->runs.count};
+    Figure figure = {edges, 0, edges->runs.count, RELUME_NONZERO, width};
     for (int top = 0; top < height; top += MAX_RASTER_ROWS) {
-        strips_make(&stock->strips, list, RELUME_NONZERO, width, top, MIN(top + MAX_RASTER_ROWS, height));
-        copy_strips(stocked_bitmap(entry), &stock->strips);
+        raster_make(&stock->raster, &figure, top, MIN(top + MAX_RASTER_ROWS, height));
+        copy_raster(stocked_bitmap(entry), &stock->raster);
     }
     return entry;
 }
@@ -95,6 +99,6 @@ void stock_finish(Stock *stock)
     map_finish(&stock->indices);
     polygons_finish(&stock->polygons);
     edges_finish(&stock->edges);
-    strips_finish(&stock->strips);
+    raster_finish(&stock->raster);
     *stock = (Stock){0};
 }

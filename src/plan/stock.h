@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "content/content.h"
-#include "geometry/strips.h"
+#include "geometry/raster.h"
 
 typedef struct {
     Content *content;
@@ -21,7 +21,7 @@ typedef struct Stock {
     void (*dropped)(struct Stock *stock, const Content *content); /* may be NULL; finishing does not call it */
     Polygons polygons;                                            /* these three for drawing masks */
     Edges edges;
-    Strips strips;
+    Raster raster;
 } Stock;
 
 /* Starts a plan, and drops what has not been used of late if there is much. */

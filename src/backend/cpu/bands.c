@@ -13,26 +13,6 @@
 /* What a pixel that is sampled, blurred or rasterised counts for. */
 #define SAMPLING_COST 3
 
-const Kernels *bands_choose_kernels(void)
-{
-#ifdef __x86_64__
-    static const Kernels choices[] = {{"portable", draw_band_portable},
-                                      {"sse4.1", draw_band_sse41},
-                                      {"avx2", draw_band_avx2},
-                                      {"avx512", draw_band_avx512}};
-    const bool supported[] = {true, __builtin_cpu_supports("sse4.1"), __builtin_cpu_supports("avx2"),
-                              __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")};
-#else
-    static const Kernels choices[] = {{"portable", draw_band_portable}};
-    const bool supported[] = {true};
-#endif
-    const char *limit = getenv("RELUME_CPU");
-    size_t at = 0;
-    while (at + 1 < COUNT_OF(choices) && supported[at + 1] && !(limit && strcmp(limit, choices[at].name) == 0))
-        at++;
-    return &choices[at];
-}
-
 static Sheet *create_sheet(Stash *stash, int32_t width, int32_t height)
 {
     (void)stash;
@@ -138,6 +118,7 @@ typedef struct {
 /* One thread takes all the damage in a band, since a loop rewrites some pixels past the end of its own part. */
 static void draw_band(void *context, int index, int seat_index)
 {
+    static DrawBand *const kernels[] = {IN_EACH_SET(draw_band)};
     const Drawing *drawing = context;
     Bands *bands = drawing->bands;
     const Pass *pass = drawing->pass;
@@ -161,10 +142,10 @@ static void draw_band(void *context, int index, int seat_index)
                      .schedule = &bands->schedule,
                      .images = bands->images.items,
                      .layers = seat->layers.items,
-                     .strips = &seat->strips,
+                     .raster = &seat->raster,
                      .interrupted = bands->interrupted};
-        is_drawn = bands->kernels->draw_band(&band, pass->items, drawing->sorting->indices.items + starts[0],
-                                             starts[1] - starts[0]);
+        is_drawn =
+            kernels[bands->set](&band, pass->items, drawing->sorting->indices.items + starts[0], starts[1] - starts[0]);
     }
     if (!is_drawn)
         bands->out_of_memory = true;
@@ -263,7 +244,7 @@ void bands_finish(Bands *bands)
         free(seat->sorting.starts.items);
         free(seat->sorting.indices.items);
         free(seat->layers.items);
-        strips_finish(&seat->strips);
+        raster_finish(&seat->raster);
     }
     free(bands->seats.items);
     free(bands->images.items);

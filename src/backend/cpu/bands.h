@@ -7,11 +7,6 @@
 #define BAND_ROWS 32
 _Static_assert(BAND_ROWS <= MAX_RASTER_ROWS, "a band is rasterised at once");
 
-typedef struct {
-    const char *name;
-    DrawBand *draw_band;
-} Kernels;
-
 /* A pass's items by band: band b has those whose indices run from starts[b] to starts[b + 1]. */
 typedef struct {
     ARRAY(size_t) starts;
@@ -21,24 +16,21 @@ typedef struct {
 /* What one thread draws with. */
 typedef struct {
     Sorting sorting;
-    Strips strips;
+    Raster raster;
     ARRAY(Pixel) layers;
     char apart[64]; /* from the cache line of the next */
 } Seat;
 
-/* Zeroed and given a crew and kernels, it is ready. It keeps its memory from one frame to the next. */
+/* Zeroed and given a crew and an instruction set, it is ready. It keeps its memory from one frame to the next. */
 typedef struct {
     Crew crew;
-    const Kernels *kernels;
+    InstructionSet set;
     Schedule schedule;
     ARRAY(const Bitmap *) images;
     ARRAY(Seat) seats;
     const atomic_bool *interrupted;
     atomic_bool out_of_memory;
 } Bands;
-
-/* The widest that the processor runs, and no wider than those that RELUME_CPU names. */
-const Kernels *bands_choose_kernels(void);
 
 /* For the stashes that it draws with. */
 extern const SheetOps cpu_sheets;

@@ -96,8 +96,8 @@ Backend *cpu_backend_create(Crew crew, uint64_t budget)
     cpu->base = (Backend){.ops = &ops, .kind = RELUME_BACKEND_CPU};
     cpu->layer_budget = backend_layer_budget(budget ? budget : UINT64_MAX);
     cpu->bands.crew = crew;
-    cpu->bands.kernels = bands_choose_kernels();
-    snprintf(cpu->base.device, sizeof cpu->base.device, "CPU (%s, %d thread%s)", cpu->bands.kernels->name, crew.threads,
-             crew.threads == 1 ? "" : "s");
+    cpu->bands.set = processor_choose_set();
+    snprintf(cpu->base.device, sizeof cpu->base.device, "CPU (%s, %d thread%s)", instruction_set_name(cpu->bands.set),
+             crew.threads, crew.threads == 1 ? "" : "s");
     return &cpu->base;
 }

@@ -16,10 +16,15 @@ static const Bitmap *image_of(const Band *band, const Item *item)
 
 static bool draw_shaped(const Band *band, const Patch *patch, PixelRect part, const Pixel *layer)
 {
-    const Shape *shape = schedule_rasterise(band->schedule, patch->item, part, band->strips);
-    if (shape)
-        draw_shape(patch, band->strips, shape, image_of(band, patch->item), layer);
-    return shape;
+    const PixelRect bounds = band->schedule->plan->shapes.items[patch->item->shape].bounds;
+    Figure figure = schedule_figure(band->schedule, patch->item);
+    if (!IN_THIS_SET(raster_make)(band->raster, &figure, part.y0 - bounds.y0, part.y1 - bounds.y0))
+        return false;
+    /* Past the shape's own right side, and below the part, tiles have no coverage and so may be drawn whole. */
+    Placement placement = {bounds.x0 - part.x0, bounds.y0 - part.y0,
+                           patch->width + (part.x1 == bounds.x1 ? RASTER_TILE : 0), band->window.y1 - part.y0};
+    draw_shape(patch, band->raster, placement, image_of(band, patch->item), layer);
+    return true;
 }
 
 /* Source-over, whatever its blend. */
@@ -86,7 +91,7 @@ static bool end_group(const Band *band, const Patch *patch, PixelRect part, cons
     return true;
 }
 
-bool DRAW_BAND(const Band *band, const Item *items, const uint32_t *indices, size_t count)
+bool IN_THIS_SET(draw_band)(const Band *band, const Item *items, const uint32_t *indices, size_t count)
 {
     const PixelRect window = band->window;
     const ptrdiff_t stride = band->stride, layer_size = pixel_rect_height(window) * stride;

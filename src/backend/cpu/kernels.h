@@ -1,4 +1,4 @@
-/* The inner loops of the CPU executor. kernels.c, with all of kernels/, is compiled once for each instruction set. */
+/* The inner loops of the CPU executor. */
 #pragma once
 
 #include "plan/schedule.h"
@@ -18,12 +18,11 @@ typedef struct {
     const Schedule *schedule;
     const Bitmap *const *images; /* the pixels of the plan's */
     Pixel *layers;               /* room for as many such bands as groups are deep, and one more */
-    Strips *strips;
+    Raster *raster;
     const atomic_bool *interrupted; /* once it is set, the rest may be left undrawn */
 } Band;
 
 /* Draws those of the items that `indices` lists. False when memory has run out. */
 typedef bool DrawBand(const Band *band, const Item *items, const uint32_t *indices, size_t count);
 
-/* All of them give the same bytes. */
-DrawBand draw_band_portable, draw_band_sse41, draw_band_avx2, draw_band_avx512;
+DrawBand IN_EACH_SET(draw_band);

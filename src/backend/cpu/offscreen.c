@@ -13,14 +13,6 @@
 
 #define SMALL_AREA 50000
 
-/* Chosen once: a worker that read the environment for each drawing would race with the application's setenv. */
-static const Kernels *kernels;
-
-static void choose_kernels(void)
-{
-    kernels = bands_choose_kernels();
-}
-
 struct Offscreen {
     Plan plan;
     Bands bands;
@@ -28,9 +20,7 @@ struct Offscreen {
 
 static Bands bands_for(Crew crew)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_kernels);
-    return (Bands){.crew = crew, .kernels = kernels};
+    return (Bands){.crew = crew, .set = processor_set()};
 }
 
 static RelumeStatus execute_with(Bands *bands, const Plan *plan, const Bitmap *frame, RelumeError *error)

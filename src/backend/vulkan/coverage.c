@@ -19,24 +19,32 @@ typedef struct {
     atomic_bool has_failed;
 } Work;
 
-/* Keeps those of the strips just made that reach into the part. */
-static bool keep_strips(Cutter *cutter, const Shape *shape, PixelRect part)
+/* Joins the tiles and gaps just made into strips, and keeps those that reach into the part. */
+static bool keep_strips(Cutter *cutter, PixelRect bounds, PixelRect part)
 {
-    const Strips *made = &cutter->made;
-    if (!ARRAY_RESERVE(&cutter->strips, cutter->strips.count + made->strips.count) ||
-        !ARRAY_RESERVE(&cutter->alphas, cutter->alphas.count + made->alphas.count))
+    const Raster *made = &cutter->made;
+    const EdgeTile *tile = made->tiles.items, *last_tile = tile + made->tiles.count;
+    const Gap *gap = made->gaps.items, *last_gap = gap + made->gaps.count;
+    if (!ARRAY_RESERVE(&cutter->strips, cutter->strips.count + made->tiles.count) ||
+        !ARRAY_RESERVE(&cutter->alphas, cutter->alphas.count + made->tiles.count * sizeof tile->alphas))
         return false;
-    for (size_t i = 0; i < made->strips.count; i++) {
-        Strip strip = made->strips.items[i];
-        strip.x = (int16_t)(strip.x + shape->bounds.x0);
-        strip.y = (int16_t)(strip.y + shape->bounds.y0);
-        if (strip.x >= part.x1 || strip.x + strip.width + strip.gap <= part.x0)
-            continue;
-        size_t size = (size_t)strip.width * STRIP_ROWS;
-        memcpy(cutter->alphas.items + cutter->alphas.count, made->alphas.items + strip.alphas, size);
-        strip.alphas = (uint32_t)cutter->alphas.count;
-        cutter->alphas.count += size;
-        cutter->strips.items[cutter->strips.count++] = strip;
+    while (tile < last_tile) {
+        int x = tile->x, y = tile->y, end = x;
+        size_t used = cutter->alphas.count;
+        for (; tile < last_tile && tile->x == end && tile->y == y; tile++, end += RASTER_TILE) {
+            memcpy(cutter->alphas.items + used, tile->alphas, sizeof tile->alphas);
+            used += sizeof tile->alphas;
+        }
+        Strip strip = {(int16_t)(bounds.x0 + x), (int16_t)(bounds.y0 + y), (int16_t)(end - x),
+                       .alphas = (uint32_t)cutter->alphas.count};
+        if (gap < last_gap && gap->x == end && gap->y == y) {
+            strip.gap = gap->width;
+            memcpy(strip.in_gap, gap++->alphas, sizeof strip.in_gap);
+        }
+        if (strip.x < part.x1 && strip.x + strip.width + strip.gap > part.x0) {
+            cutter->alphas.count = used;
+            cutter->strips.items[cutter->strips.count++] = strip;
+        }
     }
     return true;
 }
@@ -48,10 +56,11 @@ static bool make_cut(Work *work, Cut *cut, int seat)
     size_t alphas_before = cutter->alphas.count;
     cut->seat = seat;
     cut->first = cutter->strips.count;
-    for (int top = part.y0; top < part.y1; top += MAX_RASTER_ROWS) {
-        PixelRect rows = pixel_rect(part.x0, top, part.x1, MIN(top + MAX_RASTER_ROWS, part.y1));
-        const Shape *shape = schedule_rasterise(work->schedule, cut->item, rows, &cutter->made);
-        if (!shape || !keep_strips(cutter, shape, part) || *work->interrupted)
+    PixelRect bounds = work->schedule->plan->shapes.items[cut->item->shape].bounds;
+    Figure figure = schedule_figure(work->schedule, cut->item);
+    for (int top = part.y0 - bounds.y0, bottom = part.y1 - bounds.y0; top < bottom; top += MAX_RASTER_ROWS) {
+        if (!raster_make(&cutter->made, &figure, top, MIN(top + MAX_RASTER_ROWS, bottom)) ||
+            !keep_strips(cutter, bounds, part) || *work->interrupted)
             return false;
     }
     cut->count = cutter->strips.count - cut->first;
@@ -114,7 +123,7 @@ void coverage_write_spans(const Coverage *coverage, const Cut *cut, uint32_t ite
 void coverage_finish(Coverage *coverage)
 {
     for (size_t i = 0; i < coverage->cutters.count; i++) {
-        strips_finish(&coverage->cutters.items[i].made);
+        raster_finish(&coverage->cutters.items[i].made);
         free(coverage->cutters.items[i].strips.items);
         free(coverage->cutters.items[i].alphas.items);
     }

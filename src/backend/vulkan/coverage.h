@@ -14,8 +14,8 @@ typedef struct {
 
 /* What one thread rasterises with and into. */
 typedef struct {
-    Strips made;
-    ARRAY(Strip) strips; /* in device pixels */
+    Raster made;
+    ARRAY(Strip) strips;
     ARRAY(uint8_t) alphas;
     size_t offset;  /* of those in the frame's buffer */
     char apart[64]; /* from the cache line of the next */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "backend/vulkan/device.h"
-#include "geometry/strips.h"
 
 /* shaders/item.glsl has the same. An instance that draws blocks has their ImageFormat in its `image` field. */
 enum { STRAIGHT_TEXELS = 8 }; /* added to it */
@@ -10,9 +9,16 @@ typedef struct {
     float origin[2], to_clip[2];
 } PassConstants;
 
+/* Neighbouring tiles of a shape's edge, and the gap after them, in device pixels. */
+typedef struct {
+    int16_t x, y, width, gap;
+    uint32_t alphas; /* where those of its tiles start */
+    uint8_t in_gap[4];
+} Strip;
+
 /* An instance of the shapes' pipelines. The others take items. */
 typedef struct {
-    Strip strip; /* in device pixels, with its alphas counted from the start of the frame's buffer */
+    Strip strip; /* with its alphas counted from the start of the frame's buffer */
     uint32_t item;
 } Span;
 

@@ -78,10 +78,10 @@ ALWAYS_INLINE Wide sample_pattern(const Item *item, const Bitmap *image, F32 u, 
                mix(texel_at(image, left, lower), texel_at(image, right, lower), across), down);
 }
 
-ALWAYS_INLINE Wide sample_paint(const Item *item, const Bitmap *image, int dx, int dy)
+ALWAYS_INLINE Wide sample_paint(const Item *item, const Bitmap *image, I32 dx, I32 dy)
 {
-    F32 across = to_float(lane_numbers() + dx);
-    F32 u = (item->u + (float)dy * item->du_dy) + across * item->du_dx;
-    F32 v = (item->v + (float)dy * item->dv_dy) + across * item->dv_dx;
+    F32 across = to_float(dx), down = to_float(dy);
+    F32 u = (item->u + down * item->du_dy) + across * item->du_dx;
+    F32 v = (item->v + down * item->dv_dy) + across * item->dv_dx;
     return item->kind == ITEM_PATTERN ? sample_pattern(item, image, u, v) : sample_ramp(item, image, u, v);
 }

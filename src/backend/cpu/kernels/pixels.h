@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/cpu/kernels.h"
-#include "backend/cpu/simd.h"
+#include "base/simd.h"
 
 _Static_assert(LANES <= BITMAP_SLACK, "a vector must fit in the slack after a row");
 
@@ -52,10 +52,15 @@ ALWAYS_INLINE Wide mix(Wide a, Wide b, U16 fraction)
 }
 
 /* No channel can carry into the next, because no colour exceeds its alpha. */
-ALWAYS_INLINE void draw_over(Pixel *at, U32 source)
+ALWAYS_INLINE U32 over(U32 source, U32 below)
 {
     U16 rest = spread_alpha(~source);
-    store(at, source + narrow(multiply(widen(load(at)), (Wide){rest, rest})));
+    return source + narrow(multiply(widen(below), (Wide){rest, rest}));
+}
+
+ALWAYS_INLINE void draw_over(Pixel *at, U32 source)
+{
+    store(at, over(source, load(at)));
 }
 
 ALWAYS_INLINE Wide scale(Wide pixels, U16 alpha)

@@ -1,9 +1,9 @@
-/* The loop for items whose coverage comes in strips. */
+/* The loops for items whose coverage comes from the rasteriser. */
 #pragma once
 
 #include "backend/cpu/kernels/paints.h"
 
-_Static_assert(LANES <= ALPHA_SLACK, "a vector must fit in the slack after the alphas");
+_Static_assert(LANES <= sizeof(EdgeTile), "a vector of alphas must fit in the room after the last tile");
 
 typedef enum { INK_COLOR, INK_PAINT, INK_LAYER } InkKind;
 
@@ -16,65 +16,123 @@ typedef struct {
     const Pixel *layer; /* like the patch's first pixel */
 } Ink;
 
-/* The pixels from x to `end` of one row of the patch. Without `alphas` all have the coverage `alpha`. */
-ALWAYS_INLINE void draw_run(const Ink *ink, InkKind kind, int x, int end, int y, const uint8_t *alphas, uint32_t alpha)
+/* Within the patch: the raster's origin, and how far a tile may reach and still be drawn whole. */
+typedef struct {
+    int left, top, right, bottom;
+} Placement;
+
+/* For the pixels at these places in the patch. */
+ALWAYS_INLINE Wide paint_at(const Ink *ink, I32 x, I32 y)
 {
-    ptrdiff_t offset = y * ink->patch.stride;
-    for (int i = 0; x < end; x += LANES, i += LANES) {
-        Pixel *at = ink->patch.first + offset + x;
-        U16 coverage = spread_low((alphas ? load_bytes(alphas + i) : splat(alpha)) & first_lanes(end - x));
-        Wide paint = kind == INK_LAYER ? widen(load(ink->layer + offset + x)) : ink->color;
-        if (kind == INK_PAINT) {
-            paint = sample_paint(&ink->item, ink->image, ink->patch.dx + x, ink->patch.dy + y);
-            if (ink->item.color != PIXEL_WHITE)
-                paint = multiply(paint, ink->color);
-        }
-        U32 source = narrow(scale(paint, coverage));
-        if (kind == INK_LAYER && ink->item.blend == RELUME_COPY)
-            store(at, source + narrow(scale(widen(load(at)), 255 - coverage)));
-        else
-            draw_over(at, source);
+    Wide paint = sample_paint(&ink->item, ink->image, ink->patch.dx + x, ink->patch.dy + y);
+    return ink->item.color == PIXEL_WHITE ? paint : multiply(paint, ink->color);
+}
+
+ALWAYS_INLINE U32 cover(const Ink *ink, InkKind kind, Wide paint, U32 alphas, U32 below)
+{
+    U16 coverage = spread_low(alphas);
+    U32 source = narrow(scale(paint, coverage));
+    return kind == INK_LAYER && ink->item.blend == RELUME_COPY ? source + narrow(scale(widen(below), 255 - coverage))
+                                                               : over(source, below);
+}
+
+ALWAYS_INLINE void draw_vector(const Ink *ink, InkKind kind, int x, int y, U32 alphas)
+{
+    ptrdiff_t offset = y * ink->patch.stride + x;
+    Wide paint = kind == INK_LAYER   ? widen(load(ink->layer + offset))
+                 : kind == INK_PAINT ? paint_at(ink, lane_numbers() + x, (I32){0} + y)
+                                     : ink->color;
+    store(ink->patch.first + offset, cover(ink, kind, paint, alphas, load(ink->patch.first + offset)));
+}
+
+ALWAYS_INLINE void draw_whole_tile(const Ink *ink, InkKind kind, const EdgeTile *tile, int x, int y)
+{
+    const ptrdiff_t stride = ink->patch.stride;
+    for (int row = 0; row < RASTER_TILE; row += LANES / RASTER_TILE) {
+        ptrdiff_t offset = (y + row) * stride + x;
+        Pixel *at = ink->patch.first + offset;
+        Wide paint = kind == INK_LAYER   ? widen(load_rows(ink->layer + offset, stride))
+                     : kind == INK_PAINT ? paint_at(ink, (lane_numbers() & 3) + x, (lane_numbers() >> 2) + (y + row))
+                                         : ink->color;
+        const uint8_t *alphas = (const uint8_t *)tile->alphas + row * RASTER_TILE;
+        store_rows(at, stride, cover(ink, kind, paint, load_bytes(alphas), load_rows(at, stride)));
     }
 }
 
-/* The strips' origin is at (left, top) in the patch. */
-ALWAYS_INLINE void draw_strips(const Ink *ink, InkKind kind, const Strips *strips, int left, int top)
+ALWAYS_INLINE void draw_tiles(const Ink *ink, InkKind kind, const Raster *raster, Placement place)
 {
-    const Patch patch = ink->patch;
-    const uint8_t *const all_alphas = strips->alphas.items;
-    for (const Strip *at = strips->strips.items, *last = at + strips->strips.count; at < last; at++) {
-        const Strip strip = *at;
-        int x = left + strip.x, y = top + strip.y, rows = MIN(STRIP_ROWS, patch.rows - y);
-        int start = MAX(x, 0), end = MIN(x + strip.width, patch.width);
-        const uint8_t *alphas = all_alphas + strip.alphas + (start - x);
-        for (int row = 0; row < rows; row++, alphas += strip.width)
-            draw_run(ink, kind, start, end, y + row, alphas, 0);
+    for (const EdgeTile *tile = raster->tiles.items, *last = tile + raster->tiles.count; tile < last; tile++) {
+        int x = place.left + tile->x, y = place.top + tile->y;
+        if (x >= 0 && x + RASTER_TILE <= place.right && y + RASTER_TILE <= place.bottom) {
+            draw_whole_tile(ink, kind, tile, x, y);
+            continue;
+        }
+        int start = MAX(x, 0), count = MIN(x + RASTER_TILE, ink->patch.width) - start;
+        for (int row = 0; count > 0 && row < MIN(RASTER_TILE, ink->patch.rows - y); row++)
+            draw_vector(ink, kind, start, y + row,
+                        load_bytes((const uint8_t *)tile->alphas + row * RASTER_TILE + (start - x)) &
+                            first_lanes(count));
+    }
+}
 
-        start = MAX(x + strip.width, 0);
-        end = MIN(x + strip.width + strip.gap, patch.width);
+/* Draws one source on each row of a gap. It goes down before it goes across, so only one loop has an end to guess. */
+ALWAYS_INLINE void draw_sources(Pixel *at, ptrdiff_t stride, int width, int rows, const U32 sources[RASTER_TILE])
+{
+    int x = 0;
+    for (; x + LANES < width; x += LANES)
+        for (int row = 0; row < rows; row++)
+            draw_over(at + row * stride + x, sources[row]);
+    for (int row = 0; row < rows; row++)
+        draw_over(at + row * stride + x, sources[row] & first_lanes(width - x));
+}
+
+ALWAYS_INLINE void draw_gap(const Ink *ink, InkKind kind, const Gap gap, int rows)
+{
+    const Item *item = &ink->item;
+    Pixel *at = ink->patch.first + gap.y * ink->patch.stride + gap.x;
+    if (kind == INK_COLOR && item->color >> 24 == 0xff && gap.width > 2 * LANES &&
+        (gap.alphas[0] & gap.alphas[1] & gap.alphas[2] & gap.alphas[3]) == 0xff) {
+        set_pixels(&(Patch){NULL, at, ink->patch.stride, gap.width, rows, 0, 0}, item->color);
+    } else if (kind == INK_COLOR || (kind == INK_PAINT && item->kind == ITEM_AXIAL && item->du_dx == 0)) {
+        U32 sources[RASTER_TILE];
+        for (int row = 0; row < rows; row++)
+            sources[row] =
+                narrow(scale(kind == INK_COLOR ? ink->color : paint_at(ink, (I32){0}, (I32){0} + gap.y + row),
+                             (U16){0} + gap.alphas[row]));
+        draw_sources(at, ink->patch.stride, gap.width, rows, sources);
+    } else {
+        for (int x = 0; x < gap.width; x += LANES)
+            for (int row = 0; row < rows; row++)
+                draw_vector(ink, kind, gap.x + x, gap.y + row, splat(gap.alphas[row]) & first_lanes(gap.width - x));
+    }
+}
+
+ALWAYS_INLINE void draw_raster(const Ink *ink, InkKind kind, const Raster *raster, Placement place)
+{
+    draw_tiles(ink, kind, raster, place);
+    for (const Gap *at = raster->gaps.items, *last = at + raster->gaps.count; at < last; at++) {
+        Gap gap = *at;
+        int start = MAX(place.left + gap.x, 0), end = MIN(place.left + gap.x + gap.width, ink->patch.width);
+        gap.x = (int16_t)start;
+        gap.y = (int16_t)(place.top + gap.y);
+        gap.width = (int16_t)(end - start);
         if (start >= end)
             continue;
-        if (kind == INK_COLOR && strip.in_gap == UINT32_MAX) {
-            fill(&(Patch){NULL, patch.first + y * patch.stride + start, patch.stride, end - start, rows, 0, 0},
-                 ink->item.color);
-            continue;
-        }
-        for (int row = 0; row < rows; row++)
-            if (strip_gap_alpha(&strip, row))
-                draw_run(ink, kind, start, end, y + row, NULL, strip_gap_alpha(&strip, row));
+        if (kind == INK_COLOR && gap.y + RASTER_TILE <= place.bottom)
+            draw_gap(ink, kind, gap, RASTER_TILE);
+        else
+            draw_gap(ink, kind, gap, MIN(RASTER_TILE, ink->patch.rows - gap.y));
     }
 }
 
-static inline void draw_shape(const Patch *patch, const Strips *strips, const Shape *shape, const Bitmap *image,
+static inline void draw_shape(const Patch *patch, const Raster *raster, Placement place, const Bitmap *image,
                               const Pixel *layer)
 {
-    const Item *item = patch->item;
-    const Ink ink = {widen(splat(item->color)), *patch, *item, image, layer};
-    int left = shape->bounds.x0 - item->bounds.x0 - patch->dx, top = shape->bounds.y0 - item->bounds.y0 - patch->dy;
+    const Ink ink = {widen(splat(patch->item->color)), *patch, *patch->item, image, layer};
     if (layer)
-        draw_strips(&ink, INK_LAYER, strips, left, top);
+        draw_raster(&ink, INK_LAYER, raster, place);
     else if (image)
-        draw_strips(&ink, INK_PAINT, strips, left, top);
+        draw_raster(&ink, INK_PAINT, raster, place);
     else
-        draw_strips(&ink, INK_COLOR, strips, left, top);
+        draw_raster(&ink, INK_COLOR, raster, place);
 }

@@ -78,7 +78,7 @@ void main()
         paint = tint(sample_ramp(kind, at));
 
     uvec2 in_strip = uvec2(pixel - strip.xy);
-    uint byte = coverage.x + in_strip.y * strip.z + in_strip.x;
-    uint alpha = in_strip.x < strip.z ? words[byte >> 2] >> 8 * (byte & 3) : coverage.y >> 8 * in_strip.y;
+    uint word = (coverage.x >> 2) + (in_strip.x & ~3u) + in_strip.y;
+    uint alpha = in_strip.x < strip.z ? words[word] >> 8 * (in_strip.x & 3) : coverage.y >> 8 * in_strip.y;
     result = nearest(paint * float(alpha & 255) * (1.0 / 255.0)) * (1.0 / 255.0);
 }

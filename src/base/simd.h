@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/macros.h"
-#include "image/pixel.h"
+#include "base/processor.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 #if defined(__AVX512BW__)
@@ -58,6 +59,53 @@ ALWAYS_INLINE void store(void *to, U32 vector)
     memcpy(to, &vector, sizeof vector);
 }
 
+/* Four lanes from each of LANES / 4 rows. */
+ALWAYS_INLINE U32 load_rows(const uint32_t *from, ptrdiff_t stride)
+{
+#if LANES == 16
+    return (U32)_mm512_inserti64x4(
+        _mm512_castsi256_si512(_mm256_loadu2_m128i((const void *)(from + stride), (const void *)from)),
+        _mm256_loadu2_m128i((const void *)(from + 3 * stride), (const void *)(from + 2 * stride)), 1);
+#elif LANES == 8
+    return (U32)_mm256_loadu2_m128i((const void *)(from + stride), (const void *)from);
+#else
+    (void)stride;
+    return load(from);
+#endif
+}
+
+ALWAYS_INLINE void store_rows(uint32_t *to, ptrdiff_t stride, U32 vector)
+{
+#if LANES == 16
+    _mm256_storeu2_m128i((void *)(to + stride), (void *)to, _mm512_castsi512_si256((__m512i)vector));
+    _mm256_storeu2_m128i((void *)(to + 3 * stride), (void *)(to + 2 * stride),
+                         _mm512_extracti64x4_epi64((__m512i)vector, 1));
+#elif LANES == 8
+    _mm256_storeu2_m128i((void *)(to + stride), (void *)to, (__m256i)vector);
+#else
+    (void)stride;
+    store(to, vector);
+#endif
+}
+
+/* Each lane of `low` and then the same of `high`. */
+ALWAYS_INLINE void store_pairs(void *to, U32 low, U32 high)
+{
+#if LANES == 16
+    const __m512i order = _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0);
+    U32 first = (U32)_mm512_permutex2var_epi32((__m512i)low, order, (__m512i)high);
+    U32 second = (U32)_mm512_permutex2var_epi32((__m512i)low, (__m512i)((U32)order + 8), (__m512i)high);
+#elif LANES == 8
+    __m256i a = _mm256_unpacklo_epi32((__m256i)low, (__m256i)high),
+            b = _mm256_unpackhi_epi32((__m256i)low, (__m256i)high);
+    U32 first = (U32)_mm256_permute2x128_si256(a, b, 0x20), second = (U32)_mm256_permute2x128_si256(a, b, 0x31);
+#else
+    U32 first = {low[0], high[0], low[1], high[1]}, second = {low[2], high[2], low[3], high[3]};
+#endif
+    store(to, first);
+    store((uint32_t *)to + LANES, second);
+}
+
 ALWAYS_INLINE U32 splat(uint32_t value)
 {
     return (U32){0} + value;
@@ -94,6 +142,35 @@ ALWAYS_INLINE F32 to_float(I32 value)
 ALWAYS_INLINE F32 choose(I32 condition, F32 yes, F32 no)
 {
     return (F32)(((I32)yes & condition) | ((I32)no & ~condition));
+}
+
+ALWAYS_INLINE I32 choose_whole(I32 condition, I32 yes, I32 no)
+{
+    return (I32)choose(condition, (F32)yes, (F32)no);
+}
+
+ALWAYS_INLINE I32 lesser(I32 a, I32 b)
+{
+#ifdef X86
+    return (I32)X86(min_epi32)((X86_BITS)a, (X86_BITS)b);
+#else
+    return choose_whole(a < b, a, b);
+#endif
+}
+
+ALWAYS_INLINE I32 greater(I32 a, I32 b)
+{
+#ifdef X86
+    return (I32)X86(max_epi32)((X86_BITS)a, (X86_BITS)b);
+#else
+    return choose_whole(a > b, a, b);
+#endif
+}
+
+/* Halves go away from zero. */
+ALWAYS_INLINE I32 round_float(F32 value)
+{
+    return truncate_float(value + (F32)(((U32)value & 0x80000000) | (U32)splat_float(0.5F)));
 }
 
 ALWAYS_INLINE F32 magnitude(F32 value)
@@ -186,7 +263,7 @@ ALWAYS_INLINE U16 spread_alpha(U32 pixels)
 #endif
 }
 
-ALWAYS_INLINE U32 gather(const Pixel *base, I32 indices)
+ALWAYS_INLINE U32 gather(const uint32_t *base, I32 indices)
 {
 #if LANES == 16
     return (U32)_mm512_i32gather_epi32((__m512i)indices, base, 4);
@@ -198,7 +275,7 @@ ALWAYS_INLINE U32 gather(const Pixel *base, I32 indices)
 }
 
 /* The pixel at each index, and the one after it. One load fetches both. */
-ALWAYS_INLINE void gather_pairs(const Pixel *base, I32 indices, U32 *left, U32 *right)
+ALWAYS_INLINE void gather_pairs(const uint32_t *base, I32 indices, U32 *left, U32 *right)
 {
 #if LANES == 16
     __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256((__m512i)indices), base, 4);
