@@ -6,10 +6,10 @@
 /* ../canvas/tape.ts has the same codes, and says what follows each. The first five are the RelumeVerbs. */
 // clang-format off
 enum {
-    MOVE, LINE, QUADRATIC, CUBIC, CLOSE, ARC_TO, ELLIPSE, RECT, ROUND_RECT,
+    MOVE, LINE, QUADRATIC, CUBIC, CLOSE, ARC_TO, ARC, ELLIPSE, RECT, ROUND_RECT,
     BEGIN_PATH, SAVE, RESTORE, RESET, RESIZE, TRANSFORM, SET_TRANSFORM, ROTATE, SET, SET_COLOR, SET_SHADOW_COLOR,
     FILL_RECT, STROKE_RECT, CLEAR_RECT,
-    SET_STRING, SET_DASHES, SET_GRADIENT, SET_PATTERN, FILL, STROKE, CLIP, TEXT, IMAGE, PIXELS,
+    SET_STRING, SET_DASHES, SET_GRADIENT, SET_PATTERN, FILL, STROKE, CLIP, TEXT, IMAGE, IMAGE_PART, PIXELS,
 };
 // clang-format on
 
@@ -21,6 +21,7 @@ typedef struct {
     RelumeCanvas *canvas;
     napi_value attachments;
     napi_value attachment; /* the one at `index` */
+    Held *held;            /* what that holds, once it has been asked */
     double index;
     RelumeError *error;
 } Replay;
@@ -52,6 +53,9 @@ static void add_to_path(RelumePath *path, int code, const double *n)
         break;
     case ARC_TO:
         relume_path_arc_to(path, n[0], n[1], n[2], n[3], n[4]);
+        break;
+    case ARC:
+        relume_path_arc(path, n[0], n[1], n[2], n[3], n[4], n[5] != 0);
         break;
     case ELLIPSE:
         relume_path_ellipse(path, n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7] != 0);
@@ -200,22 +204,24 @@ static void replay_shape(Replay *replay, int code, const double *n)
     relume_path_destroy(path);
 }
 
-static void replay_image(Replay *replay, const double *n)
+static void replay_image(Replay *replay, int code, const double *n)
 {
-    Held *source = get_held(replay->env, replay->attachment);
-    RelumeRect part = rect_at(n);
+    Held *source = replay->held ? replay->held : (replay->held = get_held(replay->env, replay->attachment));
+    RelumeRect rect = code == IMAGE ? (RelumeRect){0} : rect_at(n + 4), *part = code == IMAGE ? NULL : &rect;
     if (source->canvas) {
-        relume_canvas_draw_canvas(replay->canvas, source->canvas, rect_at(n + 4), &part);
+        relume_canvas_draw_canvas(replay->canvas, source->canvas, rect_at(n), part);
         held_recount(source);
     } else if (source->image) {
-        relume_canvas_draw_image(replay->canvas, source->image, rect_at(n + 4), &part);
+        relume_canvas_draw_image(replay->canvas, source->image, rect_at(n), part);
     }
 }
 
 static void replay_attached(Replay *replay, int code, const double *n)
 {
     napi_env env = replay->env;
-    if (code == SET_STRING || code == TEXT) {
+    if (code == IMAGE || code == IMAGE_PART) {
+        replay_image(replay, code, n);
+    } else if (code == SET_STRING || code == TEXT) {
         replay_string(replay, code, n);
     } else if (code == SET_DASHES) {
         size_t count;
@@ -227,8 +233,6 @@ static void replay_attached(Replay *replay, int code, const double *n)
         RelumeMatrix matrix = matrix_at(n + 2);
         relume_canvas_set_pattern(replay->canvas, (RelumeUse)n[0], get_held(env, replay->attachment)->image,
                                   (RelumeRepeat)n[1], &matrix);
-    } else if (code == IMAGE) {
-        replay_image(replay, n);
     } else if (code == PIXELS) {
         RelumePixels pixels = get_pixels(env, replay->attachment);
         RelumeRect part = rect_at(n + 3);
@@ -240,9 +244,11 @@ static void replay_attached(Replay *replay, int code, const double *n)
 
 static void find_attachment(Replay *replay, double index)
 {
-    if (index < 0)
-        replay->attachment = NULL;
-    else if (index != replay->index)
+    if (index == replay->index)
+        return;
+    replay->attachment = NULL;
+    replay->held = NULL;
+    if (index >= 0)
         napi_get_element(replay->env, replay->attachments, (uint32_t)index, &replay->attachment);
     replay->index = index;
 }
@@ -250,7 +256,7 @@ static void find_attachment(Replay *replay, double index)
 RelumeStatus replay_calls(napi_env env, RelumeCanvas *canvas, const double *numbers, size_t count,
                           napi_value attachments, RelumeError *error)
 {
-    Replay replay = {env, canvas, attachments, NULL, -1, error};
+    Replay replay = {env, canvas, attachments, NULL, NULL, -1, error};
     RelumePath *path = relume_canvas_path(canvas);
     error->code = RELUME_OK;
     for (size_t at = 0; at < count; at += 1 + (size_t)numbers[at] / PER_NUMBER) {

@@ -40,22 +40,22 @@ export class CanvasPath {
 
   moveTo(x: number, y: number): void {
     requireCount(arguments.length, 2, 'moveTo');
-    this.#tape.write(Op.MoveTo, +x, +y);
+    this.#tape.writeTwo(Op.MoveTo, +x, +y);
   }
 
   lineTo(x: number, y: number): void {
     requireCount(arguments.length, 2, 'lineTo');
-    this.#tape.write(Op.LineTo, +x, +y);
+    this.#tape.writeTwo(Op.LineTo, +x, +y);
   }
 
   quadraticCurveTo(controlX: number, controlY: number, x: number, y: number): void {
     requireCount(arguments.length, 4, 'quadraticCurveTo');
-    this.#tape.write(Op.QuadraticTo, +controlX, +controlY, +x, +y);
+    this.#tape.writeFour(Op.QuadraticTo, +controlX, +controlY, +x, +y);
   }
 
   bezierCurveTo(x1: number, y1: number, x2: number, y2: number, x: number, y: number): void {
     requireCount(arguments.length, 6, 'bezierCurveTo');
-    this.#tape.write(Op.CubicTo, +x1, +y1, +x2, +y2, +x, +y);
+    this.#tape.writeSix(Op.CubicTo, +x1, +y1, +x2, +y2, +x, +y);
   }
 
   arcTo(x1: number, y1: number, x2: number, y2: number, radius: number): void {
@@ -67,7 +67,7 @@ export class CanvasPath {
 
   rect(x: number, y: number, width: number, height: number): void {
     requireCount(arguments.length, 4, 'rect');
-    this.#tape.write(Op.Rect, +x, +y, +width, +height);
+    this.#tape.writeFour(Op.Rect, +x, +y, +width, +height);
   }
 
   roundRect(x: number, y: number, width: number, height: number, radii: Radius | Iterable<Radius> = 0): void {
@@ -90,7 +90,11 @@ export class CanvasPath {
 
   arc(x: number, y: number, radius: number, start: number, end: number, counterclockwise = false): void {
     requireCount(arguments.length, 5, 'arc');
-    this.#ellipse(+x, +y, (radius = +radius), radius, 0, +start, +end, counterclockwise);
+    x = +x;
+    y = +y;
+    radius = +radius;
+    if (radius < 0) refuseRadius(radius, x, y, +start, +end);
+    else this.#tape.writeSix(Op.Arc, x, y, radius, +start, +end, counterclockwise ? 1 : 0);
   }
 
   ellipse(
@@ -104,20 +108,8 @@ export class CanvasPath {
     counterclockwise = false,
   ): void {
     requireCount(arguments.length, 7, 'ellipse');
-    this.#ellipse(+x, +y, +radiusX, +radiusY, +rotation, +start, +end, counterclockwise);
-  }
-
-  #ellipse(
-    x: number,
-    y: number,
-    rx: number,
-    ry: number,
-    tilt: number,
-    start: number,
-    end: number,
-    back: boolean,
-  ): void {
-    if (rx < 0 || ry < 0) refuseRadius(Math.min(rx, ry), x, y, rx, ry, tilt, start, end);
-    else this.#tape.write(Op.Ellipse, x, y, rx, ry, tilt, start, end, back ? 1 : 0);
+    const numbers = [+x, +y, +radiusX, +radiusY, +rotation, +start, +end];
+    if (numbers[2] < 0 || numbers[3] < 0) refuseRadius(Math.min(numbers[2], numbers[3]), ...numbers);
+    else this.#tape.write(Op.Ellipse, ...numbers, counterclockwise ? 1 : 0);
   }
 }

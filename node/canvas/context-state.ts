@@ -41,7 +41,7 @@ export class ContextState extends CanvasPath {
 
   scale(x: number, y: number): void {
     requireCount(arguments.length, 2, 'scale');
-    this.#tape.write(Op.Transform, +x, 0, 0, +y, 0, 0);
+    this.#tape.writeSix(Op.Transform, +x, 0, 0, +y, 0, 0);
   }
 
   rotate(angle: number): void {
@@ -51,24 +51,24 @@ export class ContextState extends CanvasPath {
 
   translate(x: number, y: number): void {
     requireCount(arguments.length, 2, 'translate');
-    this.#tape.write(Op.Transform, 1, 0, 0, 1, +x, +y);
+    this.#tape.writeSix(Op.Transform, 1, 0, 0, 1, +x, +y);
   }
 
   transform(a: number, b: number, c: number, d: number, e: number, f: number): void {
     requireCount(arguments.length, 6, 'transform');
-    this.#tape.write(Op.Transform, +a, +b, +c, +d, +e, +f);
+    this.#tape.writeSix(Op.Transform, +a, +b, +c, +d, +e, +f);
   }
 
   setTransform(transform?: DOMMatrixInit): void;
   setTransform(a: number, b: number, c: number, d: number, e: number, f: number): void;
   setTransform(a?: unknown, b?: number, c?: number, d?: number, e?: number, f?: number): void {
-    if (arguments.length >= 6) this.#tape.write(Op.SetTransform, toNumber(a), +b!, +c!, +d!, +e!, +f!);
+    if (arguments.length >= 6) this.#tape.writeSix(Op.SetTransform, toNumber(a), +b!, +c!, +d!, +e!, +f!);
     else if (arguments.length <= 1) this.#tape.write(Op.SetTransform, ...matrixFrom2DInit(a));
     else throw wrongCount(arguments.length, '0, 1 or 6', 'setTransform');
   }
 
   resetTransform(): void {
-    this.#tape.write(Op.SetTransform, 1, 0, 0, 1, 0, 0);
+    this.#tape.writeSix(Op.SetTransform, 1, 0, 0, 1, 0, 0);
   }
 
   getTransform(): DOMMatrix {
@@ -93,7 +93,7 @@ export class ContextState extends CanvasPath {
   }
 
   #set(setting: Setting, value: number): void {
-    this.#tape.write(Op.Set, setting, +value);
+    this.#tape.writeTwo(Op.Set, setting, +value);
   }
 
   #getChoice<Which extends keyof typeof CHOICES>(setting: Which): Choice<Which> {

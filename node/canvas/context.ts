@@ -11,7 +11,7 @@ import { toNumber } from './matrix-values.js';
 import { native, type Owned } from './native.js';
 import { snapshotPath, toPath, type Path2D } from './path2d.js';
 import { Use, type Recorder } from './recorder.js';
-import { AS_SOURCE, toDrawable } from './sources.js';
+import { AS_SOURCE, toDrawable, type Drawable } from './sources.js';
 import { CanvasGradient, CanvasPattern } from './styles.js';
 import { Op, type CanvasTape } from './tape.js';
 import { TextMetrics } from './text-metrics.js';
@@ -39,6 +39,10 @@ const enum Gradient {
 }
 
 const metrics = new Float64Array(12);
+
+function areFinite(a: number, b: number, c: number, d: number): boolean {
+  return a * 0 + b * 0 + c * 0 + d * 0 === 0;
+}
 
 function toRule(value: unknown): number {
   return value === undefined ? 0 : idl.toChoice(value, 'the fill rule', RULES);
@@ -121,12 +125,12 @@ export class CanvasRenderingContext2D extends ContextState {
 
   clearRect(x: number, y: number, width: number, height: number): void {
     requireCount(arguments.length, 4, 'clearRect');
-    this.#tape.write(Op.ClearRect, +x, +y, +width, +height);
+    this.#tape.writeFour(Op.ClearRect, +x, +y, +width, +height);
   }
 
   fillRect(x: number, y: number, width: number, height: number): void {
     requireCount(arguments.length, 4, 'fillRect');
-    this.#recorder.using(Use.Fill).write(Op.FillRect, +x, +y, +width, +height);
+    this.#recorder.using(Use.Fill).writeFour(Op.FillRect, +x, +y, +width, +height);
     this.#recorder.settle();
   }
 
@@ -142,7 +146,7 @@ export class CanvasRenderingContext2D extends ContextState {
 
   #usePath(op: Op, path: Float64Array | undefined, rule: number): void {
     const tape = op === Op.Clip ? this.#tape : this.#recorder.using(op === Op.Fill ? Use.Fill : Use.Stroke);
-    tape.write(op, path ? tape.attach(path) : -1, rule);
+    tape.writeTwo(op, path ? tape.attach(path) : -1, rule);
     tape.flush();
   }
 
@@ -230,21 +234,50 @@ export class CanvasRenderingContext2D extends ContextState {
     width: number,
     height: number,
   ): void;
-  drawImage(image: ImageSource, ...n: number[]): void {
-    const count = Math.min(n.length, 8);
-    if (count !== 2 && count !== 4 && count !== 8) throw idl.wrongCount(arguments.length, '3, 5 or 9', 'drawImage');
+  drawImage(image: ImageSource, x: number, y: number, width?: number, height?: number, ...place: number[]): void {
+    const count = arguments.length;
+    if (count !== 3 && count !== 5 && count < 9) throw idl.wrongCount(count, '3, 5 or 9', 'drawImage');
     const drawable = toDrawable(image);
-    let isFinite = true;
-    for (let i = 0; i < count; i++) if (!Number.isFinite((n[i] = +n[i]))) isFinite = false;
-    const source = isFinite && drawable[AS_SOURCE]();
-    if (!source) return;
-    const { width, height } = source;
-    const tape = this.#tape;
-    const index = tape.attach(source.owned);
-    if (count === 8) tape.write(Op.Image, index, n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
-    else
-      tape.write(Op.Image, index, 0, 0, width, height, n[0], n[1], count > 2 ? n[2] : width, count > 2 ? n[3] : height);
+    x = +x;
+    y = +y;
+    width = count > 3 ? +(width as number) : 0;
+    height = count > 3 ? +(height as number) : 0;
+    if (count > 5) this.#drawPart(drawable, x, y, width, height, +place[0], +place[1], +place[2], +place[3]);
+    else if (areFinite(x, y, width, height)) {
+      const source = drawable[AS_SOURCE]();
+      if (source)
+        this.#tape.writeImage(
+          Op.Image,
+          source.owned,
+          x,
+          y,
+          count > 3 ? width : source.width,
+          count > 3 ? height : source.height,
+        );
+    }
     this.#recorder.settle();
+  }
+
+  #drawPart(
+    drawable: Drawable,
+    left: number,
+    top: number,
+    across: number,
+    down: number,
+    x: number,
+    y: number,
+    width: number,
+    height: number,
+  ): void {
+    const source = areFinite(left, top, across, down) && areFinite(x, y, width, height) && drawable[AS_SOURCE]();
+    if (source)
+      this.#tape.putFour(
+        this.#tape.writeImage(Op.ImagePart, source.owned, x, y, width, height),
+        left,
+        top,
+        across,
+        down,
+      );
   }
 
   #createPixels(width: number, height: number, space: number): ImageData {

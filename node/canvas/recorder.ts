@@ -100,7 +100,7 @@ export class Recorder {
     if (typeof style === 'string') {
       const color = colorValue(style, this.tape.space);
       if (color < 0) return;
-      this.tape.write(Op.SetColor, use, color);
+      this.tape.writeTwo(Op.SetColor, use, color);
     }
     const { styles, brushes, versions } = this.state;
     if (brush !== brushes[use]) versions[use] = -1;

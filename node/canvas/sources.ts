@@ -10,7 +10,7 @@ export interface Source extends OwnedImage {
   isCanvas?: boolean;
 }
 
-interface Drawable {
+export interface Drawable {
   [AS_SOURCE](): Source | undefined;
 }
 

@@ -10,6 +10,7 @@ export const enum Op {
   CubicTo, // three points
   ClosePath,
   ArcTo, // two points, radius
+  Arc, // x, y, radius, two angles, whether counterclockwise
   Ellipse, // x, y, two radii, rotation, two angles, whether counterclockwise
   Rect, // x, y, width, height
   RoundRect, // the same, then x and y of four radii
@@ -38,7 +39,8 @@ export const enum Op {
   Stroke, // [likewise]
   Clip, // as Fill
   Text, // [text], RelumeUse, x, y, the most width
-  Image, // [image or canvas], the source's rectangle, the place's
+  Image, // [image or canvas], the place's rectangle
+  ImagePart, // the same, then the source's
   Pixels, // [pixels], RelumeColorSpace, x, y, the part's rectangle
 }
 
@@ -46,15 +48,54 @@ export const enum Op {
 const PER_NUMBER = 64;
 const LONGEST_CALL = 13;
 
-export interface Tape {
-  /** The values must be numbers already: converting one could run the application's code in the middle of a call. */
-  write(op: Op, ...values: number[]): void;
-}
+/**
+ * The values must be numbers already: converting one could run the application's code in the middle of a call. The
+ * calls that come by the thousand have methods of a fixed length, which make no array.
+ */
+export abstract class Tape {
+  protected abstract numbers: Float64Array;
 
-function put(numbers: Float64Array, at: number, op: Op, values: number[]): number {
-  numbers[at++] = op + PER_NUMBER * values.length;
-  for (let i = 0; i < values.length; i++) numbers[at++] = values[i];
-  return at;
+  /** Makes room for so many numbers, and gives their place. */
+  protected abstract take(count: number): number;
+
+  protected begin(op: Op, count: number): number {
+    const at = this.take(1 + count);
+    this.numbers[at] = op + PER_NUMBER * count;
+    return at + 1;
+  }
+
+  write(op: Op, ...values: number[]): void {
+    const at = this.begin(op, values.length);
+    for (let i = 0; i < values.length; i++) this.numbers[at + i] = values[i];
+  }
+
+  writeTwo(op: Op, a: number, b: number): void {
+    this.putTwo(this.begin(op, 2), a, b);
+  }
+
+  writeFour(op: Op, a: number, b: number, c: number, d: number): void {
+    this.putFour(this.begin(op, 4), a, b, c, d);
+  }
+
+  writeSix(op: Op, a: number, b: number, c: number, d: number, e: number, f: number): void {
+    const at = this.begin(op, 6);
+    this.putFour(at, a, b, c, d);
+    this.putTwo(at + 4, e, f);
+  }
+
+  protected putTwo(at: number, a: number, b: number): void {
+    const { numbers } = this;
+    numbers[at] = a;
+    numbers[at + 1] = b;
+  }
+
+  putFour(at: number, a: number, b: number, c: number, d: number): void {
+    const { numbers } = this;
+    numbers[at] = a;
+    numbers[at + 1] = b;
+    numbers[at + 2] = c;
+    numbers[at + 3] = d;
+  }
 }
 
 const NO_NUMBERS = new Float64Array(0);
@@ -62,8 +103,8 @@ const NO_NUMBERS = new Float64Array(0);
 const MAX_PATH_NUMBERS = 4 * LIMITS.pathPoints;
 
 /** A Path2D's calls. They stay in the engine's memory, so the garbage collector can free them at any time. */
-export class PathTape implements Tape {
-  #numbers: Float64Array = NO_NUMBERS;
+export class PathTape extends Tape {
+  protected numbers: Float64Array = NO_NUMBERS;
   #length = 0;
   #snapshot: Float64Array = NO_NUMBERS;
 
@@ -74,28 +115,28 @@ export class PathTape implements Tape {
     }
     const grown = new Float64Array(Math.min(Math.max(needed, 2 * this.#length, 32), MAX_PATH_NUMBERS));
     grown.set(this.snapshot());
-    this.#numbers = grown;
+    this.numbers = grown;
   }
 
-  write(op: Op, ...values: number[]): void {
-    if (this.#length + values.length >= this.#numbers.length) this.#reserve(values.length + 1);
-    this.#length = put(this.#numbers, this.#length, op, values);
+  protected take(count: number): number {
+    if (this.#length + count > this.numbers.length) this.#reserve(count);
+    return (this.#length += count) - count;
   }
 
   append(snapshot: Float64Array): void {
     if (this.#length === 0) {
       // It has no room to spare, so the next write leaves it for a copy.
-      this.#numbers = this.#snapshot = snapshot;
+      this.numbers = this.#snapshot = snapshot;
     } else {
-      if (this.#length + snapshot.length > this.#numbers.length) this.#reserve(snapshot.length);
-      this.#numbers.set(snapshot, this.#length);
+      if (this.#length + snapshot.length > this.numbers.length) this.#reserve(snapshot.length);
+      this.numbers.set(snapshot, this.#length);
     }
     this.#length += snapshot.length;
   }
 
   /** Calls are only ever added, so it needs no copy to stay as it is. */
   snapshot(): Float64Array {
-    if (this.#snapshot.length !== this.#length) this.#snapshot = this.#numbers.subarray(0, this.#length);
+    if (this.#snapshot.length !== this.#length) this.#snapshot = this.numbers.subarray(0, this.#length);
     return this.#snapshot;
   }
 }
@@ -115,7 +156,8 @@ const batch = {
   writer: undefined as CanvasTape | undefined,
 };
 
-export class CanvasTape implements Tape {
+export class CanvasTape extends Tape {
+  protected numbers = batch.numbers;
   readonly #canvas: Owned;
   #failure: RelumeError | undefined;
 
@@ -125,6 +167,7 @@ export class CanvasTape implements Tape {
     readonly isOpaque = false,
     readonly space = 0,
   ) {
+    super();
     this.#canvas = native.createCanvas(width, height, +isOpaque, space);
   }
 
@@ -148,9 +191,18 @@ export class CanvasTape implements Tape {
     return batch.writer === this && batch.length + LONGEST_CALL <= batch.numbers.length;
   }
 
-  write(op: Op, ...values: number[]): void {
+  protected take(count: number): number {
     if (!this.#hasRoom()) this.#startBatch();
-    batch.length = put(batch.numbers, batch.length, op, values);
+    return (batch.length += count) - count;
+  }
+
+  /** Gives the place for the source's rectangle, if the call has one. */
+  writeImage(op: Op, image: Owned, x: number, y: number, width: number, height: number): number {
+    const index = this.attach(image);
+    const at = this.begin(op, op === Op.Image ? 5 : 9);
+    this.numbers[at] = index;
+    this.putFour(at + 1, x, y, width, height);
+    return at + 5;
   }
 
   /** Gives the index that the very next write is to begin with. */

@@ -31,7 +31,7 @@ typedef struct {
     DrawResult (*create_target)(Backend *backend, const Target *wanted, Target **target, RelumeError *error);
     void (*destroy_target)(Backend *backend, Target *target);
     /* Draws what differs of a plan of the target's size, and presents it. The pixels are finished when this returns. */
-    DrawResult (*draw)(Backend *backend, Target *target, const Plan *plan, RelumeError *error);
+    DrawResult (*draw)(Backend *backend, Target *target, Plan *plan, RelumeError *error);
     /* Copies the last frame of a target in memory. */
     DrawResult (*read)(Backend *backend, Target *target, const Bitmap *into, RelumeError *error);
 } BackendOps;

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <sys/param.h>
 
+#define CACHE_LINE 64
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define CLAMP(value, low, high) MIN(MAX((value), (low)), (high))
 // clang-format off

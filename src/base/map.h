@@ -18,13 +18,34 @@ typedef struct {
     size_t count, capacity;
 } Map;
 
+static inline size_t map_home_of(const Map *map, uint64_t key)
+{
+    return (size_t)((key * 0x9e3779b97f4a7c15U) >> 32) & (map->capacity - 1);
+}
+
+/* The entry that holds the key, or the free one where it belongs. */
+static inline MapEntry *map_probe(const Map *map, uint64_t key)
+{
+    size_t at = map_home_of(map, key);
+    while (map->entries[at].key != key && map->entries[at].key)
+        at = (at + 1) & (map->capacity - 1);
+    return &map->entries[at];
+}
+
 /* Entries move when the map changes. */
-MapEntry *map_find(const Map *map, uint64_t key);
+static inline MapEntry *map_find(const Map *map, uint64_t key)
+{
+    MapEntry *entry = map->count ? map_probe(map, key) : NULL;
+    return entry && entry->key ? entry : NULL;
+}
 
 /* The entry for a key that is not yet in the map, or NULL when memory has run out. */
 MapEntry *map_insert(Map *map, uint64_t key);
 
 void map_remove(Map *map, MapEntry *entry);
+
+/* Keeps the storage. */
+void map_clear(Map *map);
 
 /* Frees the storage and leaves the map empty. */
 void map_finish(Map *map);

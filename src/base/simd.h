@@ -274,22 +274,51 @@ ALWAYS_INLINE U32 gather(const uint32_t *base, I32 indices)
 #endif
 }
 
-/* The pixel at each index, and the one after it. One load fetches both. */
-ALWAYS_INLINE void gather_pairs(const uint32_t *base, I32 indices, U32 *left, U32 *right)
+/* For each lane, the one of `vector` that the low bits of its index name. */
+ALWAYS_INLINE U32 permute(U32 vector, I32 indices)
 {
 #if LANES == 16
-    __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256((__m512i)indices), base, 4);
-    __m512i high = _mm512_i32gather_epi64(_mm512_extracti64x4_epi64((__m512i)indices, 1), base, 4);
+    return (U32)_mm512_permutexvar_epi32((__m512i)indices, (__m512i)vector);
+#elif LANES == 8
+    return (U32)_mm256_permutevar8x32_epi32((__m256i)vector, (__m256i)indices);
+#elif defined(X86)
+    return (U32)_mm_shuffle_epi8((__m128i)vector, (__m128i)((indices & 3) * 0x04040404 + 0x03020100));
+#else
+    return (U32){vector[indices[0] & 3], vector[indices[1] & 3], vector[indices[2] & 3], vector[indices[3] & 3]};
+#endif
+}
+
+#if LANES == 8
+/* On most processors that have no more than AVX2, this is twice as quick as the instruction that gathers. */
+ALWAYS_INLINE F32 load_four_pairs(const uint32_t *base, const uint32_t *indices)
+{
+    __m256i pairs[4];
+    for (int i = 0; i < 4; i++)
+        pairs[i] = _mm256_broadcastq_epi64(_mm_loadu_si64(base + indices[i % 2 + i / 2 * 4]));
+    return (F32)_mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0x0c),
+                                   _mm256_blend_epi32(pairs[2], pairs[3], 0xc0), 0xf0);
+}
+#endif
+
+/* The pixel at each of LANES indices, and the one after it. One load fetches both. */
+ALWAYS_INLINE void gather_pairs(const uint32_t *base, const uint32_t *indices, U32 *left, U32 *right)
+{
+#if LANES == 16
+    __m512i low = _mm512_i32gather_epi64(_mm256_loadu_si256((const void *)indices), base, 4);
+    __m512i high = _mm512_i32gather_epi64(_mm256_loadu_si256((const void *)(indices + 8)), base, 4);
     *left = (U32)_mm512_permutex2var_epi32(low, (__m512i)(lane_numbers() * 2), high);
     *right = (U32)_mm512_permutex2var_epi32(low, (__m512i)(lane_numbers() * 2 + 1), high);
 #elif LANES == 8
-    __m256i order = _mm256_permute4x64_epi64((__m256i)indices, 0xd8);
-    F32 low = (F32)_mm256_i32gather_epi64((const long long *)base, _mm256_castsi256_si128(order), 4);
-    F32 high = (F32)_mm256_i32gather_epi64((const long long *)base, _mm256_extracti128_si256(order, 1), 4);
+    F32 low = load_four_pairs(base, indices), high = load_four_pairs(base, indices + 2);
     *left = (U32)_mm256_shuffle_ps(low, high, 0x88);
     *right = (U32)_mm256_shuffle_ps(low, high, 0xdd);
 #else
-    *left = gather(base, indices);
-    *right = gather(base + 1, indices);
+    typedef uint64_t Pairs __attribute__((vector_size(16)));
+    uint64_t pairs[4];
+    for (int i = 0; i < 4; i++)
+        memcpy(&pairs[i], base + indices[i], sizeof pairs[i]);
+    U32 low = (U32)(Pairs){pairs[0], pairs[1]}, high = (U32)(Pairs){pairs[2], pairs[3]};
+    *left = (U32){low[0], low[2], high[0], high[2]};
+    *right = (U32){low[1], low[3], high[1], high[3]};
 #endif
 }

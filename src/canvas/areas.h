@@ -7,7 +7,7 @@
 
 static inline bool rect_is_finite(RelumeRect rect)
 {
-    return isfinite(rect.x) && isfinite(rect.y) && isfinite(rect.width) && isfinite(rect.height);
+    return rect.x * 0 + rect.y * 0 + rect.width * 0 + rect.height * 0 == 0;
 }
 
 /* A negative side reaches back from the corner. The edges of a finite rectangle are finite. */

@@ -116,11 +116,20 @@ CanvasFont *canvas_font(RelumeCanvas *canvas);
 /* styles.c: for the next change of the history, the style as a paint. False after a failure. */
 bool canvas_paint(RelumeCanvas *canvas, const Style *style, double alpha, Paint *paint);
 
-/* Whether an image that `matrix` takes to the canvas's pixels is drawn through mipmaps. */
-bool canvas_wants_mipmaps(const RelumeCanvas *canvas, const Matrix *matrix);
+/* An image is drawn through mipmaps if both of these hold, for the matrix that takes it to the canvas's pixels. */
+static inline bool canvas_may_use_mipmaps(const RelumeCanvas *canvas)
+{
+    const double *settings = canvas->state.settings;
+    return settings[RELUME_SMOOTHING] != 0 && settings[RELUME_SMOOTHING_QUALITY] > RELUME_QUALITY_LOW;
+}
 
-/* For the next change, a descriptor for an image that `matrix` takes to the canvas's pixels, or 0 after a failure. */
-RelumeTextureId canvas_bind_image(RelumeCanvas *canvas, RelumeImage *image, const Matrix *matrix);
+static inline bool matrix_shrinks(const Matrix *m)
+{
+    return MIN(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d) < 0.99;
+}
+
+/* For the next change, a descriptor for an image, or 0 after a failure. */
+RelumeTextureId canvas_bind_image(RelumeCanvas *canvas, RelumeImage *image, bool with_mipmaps);
 
 static inline RelumeColor color_fade(RelumeColor color, double alpha)
 {

@@ -26,7 +26,9 @@ bool canvas_can_draw(const RelumeCanvas *canvas)
     if (!canvas || area_is_empty(visible_area(canvas)))
         return false;
     const Matrix *m = &canvas->state.transform;
-    return matrix_is_finite(m) && matrix_invert(m, &(Matrix){0});
+    bool is_moderate = fabs(m->a * m->d - m->b * m->c) > 1e-50 &&
+                       fabs(m->a) + fabs(m->b) + fabs(m->c) + fabs(m->d) + fabs(m->e) + fabs(m->f) < 1e50;
+    return is_moderate || (matrix_is_finite(m) && matrix_invert(m, &(Matrix){0}));
 }
 
 bool canvas_is_within(const RelumeCanvas *canvas, Area area)
@@ -82,7 +84,7 @@ static bool has_plain_shadow(const CanvasState *state, const Mark *mark)
 
 static double layer_area(const RelumeCanvas *canvas, const Mark *mark, Point offset, double reach)
 {
-    Area bounds = matrix_apply_area(&(Matrix){1, 0, 0, 1, offset.x, offset.y}, mark->bounds(mark));
+    Area bounds = matrix_apply_area(&(Matrix){1, 0, 0, 1, offset.x, offset.y}, mark->bounds);
     Area layer = area_intersect(area_grow(bounds, reach), area_grow(visible_area(canvas), MIN(reach, 3.0 * MAX_BLUR)));
     return MAX(area_size(layer), LEAST_LAYER_AREA);
 }
@@ -140,41 +142,43 @@ static void restore_alpha(RelumeCanvas *canvas, Area changed)
     relume_builder_pop(builder);
 }
 
-static CanvasClip clip_for(const RelumeCanvas *canvas, const Mark *mark, bool stays_in_bounds)
+ALWAYS_INLINE RelumeBuilder *begin_mark(RelumeCanvas *canvas, const Mark *mark, bool stays_in_bounds)
 {
     const CanvasClip *clip = &canvas->state.clip;
-    return clip->paths && stays_in_bounds && canvas_clip_is_light(clip) ? canvas_clip_around(clip, mark->bounds(mark))
-                                                                        : *clip;
+    if (!clip->paths || !stays_in_bounds || !canvas_clip_is_light(clip))
+        return history_begin(&canvas->history, clip);
+    CanvasClip needed = canvas_clip_around(clip, mark->bounds);
+    return history_begin(&canvas->history, &needed);
 }
 
-static void write_blended(RelumeCanvas *canvas, const Mark *mark, const Paint *paint, RelumeBlend blend, bool is_shadow)
+ALWAYS_INLINE void write_blended(RelumeCanvas *canvas, const Mark *mark, const Paint *paint, RelumeBlend blend,
+                                 bool is_shadow)
 {
     bool stays_in_bounds = !is_shadow && !canvas->state.filter && blend_is_bounded(blend);
-    CanvasClip clip = clip_for(canvas, mark, stays_in_bounds);
-    RelumeBuilder *builder = history_begin(&canvas->history, &clip);
+    RelumeBuilder *builder = begin_mark(canvas, mark, stays_in_bounds);
     if (blend != RELUME_SOURCE_OVER)
         relume_builder_push_blend(builder, blend);
     (is_shadow ? write_shadow : write_filtered)(canvas, mark, paint);
     if (blend != RELUME_SOURCE_OVER)
         relume_builder_pop(builder);
     if (canvas->is_opaque && can_lower_alpha(blend))
-        restore_alpha(canvas, stays_in_bounds ? mark->bounds(mark) : canvas_area(canvas));
+        restore_alpha(canvas, stays_in_bounds ? mark->bounds : canvas_area(canvas));
 }
 
 /* Whether the mark, if it is opaque, leaves nothing of what was drawn before. */
-static bool hides_history(const RelumeCanvas *canvas, const Mark *mark)
+ALWAYS_INLINE bool hides_history(const RelumeCanvas *canvas, const Mark *mark)
 {
     const CanvasClip *clip = &canvas->state.clip;
     if (!mark->covers_canvas && !mark->fills_bounds)
         return false;
-    Area cover = area_intersect(visible_area(canvas), mark->covers_canvas ? canvas_area(canvas) : mark->bounds(mark));
+    Area cover = area_intersect(visible_area(canvas), mark->covers_canvas ? canvas_area(canvas) : mark->bounds);
     return history_is_hidden_by(&canvas->history, cover) &&
            (!clip->paths || (canvas_clip_is_light(clip) && !canvas_clip_around(clip, canvas->history.ink).paths));
 }
 
-static double count_pixels(const RelumeCanvas *canvas, const Mark *mark, Area bounds)
+ALWAYS_INLINE double count_pixels(const RelumeCanvas *canvas, const Mark *mark)
 {
-    double pixels = area_size(area_intersect(bounds, visible_area(canvas)));
+    double pixels = area_size(area_intersect(mark->bounds, visible_area(canvas)));
     return mark->most_pixels > 0 ? MIN(pixels, mark->most_pixels) : pixels;
 }
 
@@ -182,7 +186,7 @@ static double count_pixels(const RelumeCanvas *canvas, const Mark *mark, Area bo
 static RelumeStatus announce(RelumeCanvas *canvas, const Mark *mark, RelumeBlend blend, bool casts_shadow)
 {
     const CanvasState *state = &canvas->state;
-    Area bounds = mark->bounds(mark), ink = mark->fills_bounds ? bounds : area_grow(bounds, INK_MARGIN);
+    Area ink = area_grow(mark->bounds, mark->fills_bounds ? 0 : INK_MARGIN);
     if (state->filter)
         ink = area_grow(ink, 2 * state->filter->reach + INK_MARGIN);
     if (casts_shadow) {
@@ -190,7 +194,7 @@ static RelumeStatus announce(RelumeCanvas *canvas, const Mark *mark, RelumeBlend
         Area shadow = matrix_apply_area(&(Matrix){1, 0, 0, 1, offset.x, offset.y}, ink);
         ink = area_join(ink, area_grow(shadow, 3 * state->settings[RELUME_SHADOW_BLUR] + INK_MARGIN));
     }
-    double pixels = blend_is_bounded(blend) ? count_pixels(canvas, mark, bounds) : area_size(visible_area(canvas));
+    double pixels = blend_is_bounded(blend) ? count_pixels(canvas, mark) : area_size(visible_area(canvas));
     return history_expect(&canvas->history, area_intersect(ink, visible_area(canvas)), pixels, canvas_failure(canvas));
 }
 
@@ -232,11 +236,10 @@ void canvas_cut_out(RelumeCanvas *canvas, const Mark *mark)
         canvas_erase(canvas);
         return;
     }
-    double pixels = count_pixels(canvas, mark, mark->bounds(mark));
+    double pixels = count_pixels(canvas, mark);
     if (history_expect(&canvas->history, (Area){0}, pixels, canvas_failure(canvas)))
         return;
-    CanvasClip clip = clip_for(canvas, mark, true);
-    RelumeBuilder *builder = history_begin(&canvas->history, &clip);
+    RelumeBuilder *builder = begin_mark(canvas, mark, true);
     if (!canvas->is_opaque)
         relume_builder_push_blend(builder, RELUME_DESTINATION_OUT);
     mark->write(canvas, mark, &(Paint){.color = 0x000000ff});

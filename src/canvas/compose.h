@@ -7,8 +7,8 @@
 typedef struct Mark {
     /* Adds it to the history's builder, in the canvas's pixels. It may be called twice. */
     void (*write)(RelumeCanvas *canvas, const struct Mark *mark, const Paint *paint);
-    Area (*bounds)(const struct Mark *mark);
     const Style *style;
+    Area bounds;
     bool has_own_colors; /* it takes only the alpha of its paint, at least in part */
     bool covers_canvas;  /* if its paint is opaque */
     bool fills_bounds;   /* likewise */

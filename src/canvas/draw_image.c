@@ -8,15 +8,17 @@ typedef struct {
     Mark mark;
     RelumeImage *image;
     Area source, place;
-    Matrix matrix; /* from `place` to the canvas's pixels */
+    const Matrix *matrix; /* from `place` to the canvas's pixels */
 } ImageMark;
 
-/* From the image's pixels to the canvas's, but for an offset. */
-static Matrix find_stretch(const ImageMark *mark)
+ALWAYS_INLINE bool wants_mipmaps(const RelumeCanvas *canvas, const ImageMark *mark)
 {
+    if (!canvas_may_use_mipmaps(canvas))
+        return false;
     RelumeRect source = rect_of_area(mark->source), place = rect_of_area(mark->place);
-    return matrix_multiply(&mark->matrix,
-                           &(Matrix){place.width / source.width, 0, 0, place.height / source.height, 0, 0});
+    Matrix stretch =
+        matrix_multiply(mark->matrix, &(Matrix){place.width / source.width, 0, 0, place.height / source.height, 0, 0});
+    return matrix_shrinks(&stretch);
 }
 
 static void write_image(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
@@ -24,9 +26,8 @@ static void write_image(RelumeCanvas *canvas, const Mark *mark, const Paint *pai
     const ImageMark *own = (const ImageMark *)mark;
     RelumeBuilder *builder = canvas->history.builder;
     RelumeRect source = rect_of_area(own->source), place = rect_of_area(own->place);
-    const Matrix *m = &own->matrix;
-    Matrix whole = find_stretch(own);
-    RelumeTextureId id = canvas_bind_image(canvas, own->image, &whole);
+    const Matrix *m = own->matrix;
+    RelumeTextureId id = canvas_bind_image(canvas, own->image, wants_mipmaps(canvas, own));
     if (!id)
         return;
     bool is_faded = (paint->color & 0xff) < 0xff, is_nearest = canvas->state.settings[RELUME_SMOOTHING] == 0;
@@ -37,19 +38,13 @@ static void write_image(RelumeCanvas *canvas, const Mark *mark, const Paint *pai
         relume_builder_push_sampling(builder, RELUME_NEAREST);
     if (is_moved)
         relume_builder_push_transform(builder, m->a, m->b, m->c, m->d, m->e, m->f);
-    relume_builder_add_texture_rect(builder, id, place, &source);
+    builder_add_texture(builder, id, &place, &source);
     for (int pushes = is_faded + is_nearest + is_moved; pushes > 0; pushes--)
         relume_builder_pop(builder);
 }
 
-static Area image_bounds(const Mark *mark)
-{
-    const ImageMark *own = (const ImageMark *)mark;
-    return matrix_apply_area(&own->matrix, own->place);
-}
-
 /* What the source loses to the image's edges, the place loses in proportion. */
-static void trim_to_image(ImageMark *mark, Area whole)
+ALWAYS_INLINE void trim_to_image(ImageMark *mark, Area whole)
 {
     Area asked = mark->source, *place = &mark->place;
     if (area_contains(whole, asked))
@@ -61,17 +56,18 @@ static void trim_to_image(ImageMark *mark, Area whole)
 }
 
 /* All of the mark but its image, which has the area `whole`. False if there is nothing to draw. */
-static bool lay_out(RelumeCanvas *canvas, Area whole, RelumeRect place, const RelumeRect *source, ImageMark *mark)
+ALWAYS_INLINE bool lay_out(RelumeCanvas *canvas, Area whole, RelumeRect place, const RelumeRect *source,
+                           ImageMark *mark)
 {
     RelumeRect from = source ? *source : rect_of_area(whole);
     if (!canvas_can_draw(canvas) || !rect_is_finite(place) || !rect_is_finite(from))
         return false;
     static const Style white = {NULL, PIXEL_WHITE};
-    *mark = (ImageMark){.mark = {write_image, image_bounds, &white, .has_own_colors = true},
-                        .source = area_of_rect(from),
-                        .place = area_of_rect(place),
-                        .matrix = canvas->state.transform};
+    mark->source = area_of_rect(from);
+    mark->place = area_of_rect(place);
+    mark->matrix = &canvas->state.transform;
     trim_to_image(mark, whole);
+    mark->mark = (Mark){write_image, &white, matrix_apply_area(mark->matrix, mark->place), .has_own_colors = true};
     return !area_is_empty(mark->source) && !area_is_empty(mark->place) && rect_is_finite(rect_of_area(mark->place));
 }
 
@@ -79,7 +75,7 @@ static void draw(RelumeCanvas *canvas, ImageMark *mark, RelumeImage *image)
 {
     mark->image = image;
     mark->mark.covers_canvas = image->is_opaque && canvas_is_within(canvas, mark->place);
-    mark->mark.fills_bounds = image->is_opaque && keeps_upright(&mark->matrix);
+    mark->mark.fills_bounds = image->is_opaque && keeps_upright(mark->matrix);
     canvas_compose(canvas, &mark->mark);
 }
 
@@ -98,9 +94,8 @@ void relume_canvas_draw_canvas(RelumeCanvas *canvas, RelumeCanvas *other, Relume
         !lay_out(canvas, canvas_area(other), place, source, &mark))
         return;
     /* The mipmaps of a part would differ from those of the whole. */
-    Matrix stretch = find_stretch(&mark);
     Area needed = canvas_area(other);
-    if (!canvas_wants_mipmaps(canvas, &stretch))
+    if (!wants_mipmaps(canvas, &mark))
         needed = area_intersect(area_round_out(area_grow(mark.source, SAMPLING_MARGIN)), needed);
     PixelRect part = pixel_rect((int)needed.x0, (int)needed.y0, (int)needed.x1, (int)needed.y1);
     RelumeImage *image = history_copy(&other->history, &part, canvas_failure(canvas));

@@ -104,12 +104,15 @@ RelumeBuilder *history_begin(History *history, const CanvasClip *clip)
 {
     if (history->picture || history->snapshot || history->copied)
         forget_results(history);
-    canvas_clip_switch(&history->open, clip, history->builder);
+    if (!canvas_clip_is_none(clip) || !canvas_clip_is_none(&history->open))
+        canvas_clip_switch(&history->open, clip, history->builder);
     return history->builder;
 }
 
 RelumeTextureId history_bind(History *history, RelumeImage *image, const RelumeImage *variant)
 {
+    if (builder_used_last(history->builder, variant->content->id) && variant == image)
+        return image->content->id;
     if (!map_find(&history->image_ids, image->content->id)) {
         size_t size = relume_image_memory(image);
         if (ARRAY_RESERVE(&history->images, history->images.count + 1) &&
@@ -200,12 +203,14 @@ static RelumeStatus update_raster(History *history, RelumeError *error)
     if (status)
         return status;
     if (!history->has_valid_raster) {
-        memset(history->raster.pixels, 0, (size_t)history->raster.stride * (size_t)history->height * sizeof(Pixel));
+        if (!history->chunks.count)
+            bitmap_fill(&history->raster, 0);
         history->has_valid_raster = true;
         history->drawn = 0;
     }
     for (; history->drawn < history->chunks.count; history->drawn++) {
-        status = painter_draw(&history->painter, history->chunks.items[history->drawn], &history->raster, error);
+        status = painter_draw(&history->painter, history->chunks.items[history->drawn], &history->raster,
+                              !history->drawn, error);
         if (status == RELUME_ERR_LIMIT)
             drop_chunk(history, history->drawn);
         if (status) {

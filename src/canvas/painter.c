@@ -33,12 +33,13 @@ static void give_back(Offscreen *offscreen)
         offscreen_destroy(offscreen);
 }
 
-RelumeStatus painter_draw(Painter *painter, const RelumePicture *picture, const Bitmap *target, RelumeError *error)
+RelumeStatus painter_draw(Painter *painter, const RelumePicture *picture, const Bitmap *target, bool is_new,
+                          RelumeError *error)
 {
     Offscreen *offscreen = borrow(painter);
     if (!offscreen)
         return FAIL_MEMORY(error);
-    RelumeStatus status = offscreen_draw_over(offscreen, picture, target, error);
+    RelumeStatus status = offscreen_draw_over(offscreen, picture, target, is_new, error);
     give_back(offscreen);
     return status;
 }

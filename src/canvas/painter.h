@@ -12,5 +12,6 @@ typedef struct {
 } Painter;
 
 /* As offscreen_draw_over. */
-RelumeStatus painter_draw(Painter *painter, const RelumePicture *picture, const Bitmap *target, RelumeError *error);
+RelumeStatus painter_draw(Painter *painter, const RelumePicture *picture, const Bitmap *target, bool is_new,
+                          RelumeError *error);
 void painter_leave(Painter *painter);

@@ -14,40 +14,23 @@
 /* Their count is a high estimate, which makes up for the four corners that each has. */
 #define WORK_PER_DASH 2
 
-typedef struct {
-    Mark mark;
-    Area area;
-} RectMark;
-
 static void write_shape(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
 {
     const ShapeMark *shape = (const ShapeMark *)mark;
-    builder_add_shape(canvas->history.builder, shape->path, shape->rule, shape->stroke, paint);
+    builder_add_bounded_shape(canvas->history.builder, shape->path, &mark->bounds, shape->rule, shape->stroke, paint);
     canvas->history.work += shape->dashes * WORK_PER_DASH;
-}
-
-static Area shape_bounds(const Mark *mark)
-{
-    const ShapeMark *shape = (const ShapeMark *)mark;
-    Area bounds = path_bounds(shape->path);
-    return shape->stroke ? stroke_bounds(shape->stroke, bounds) : bounds;
 }
 
 static void write_rect(RelumeCanvas *canvas, const Mark *mark, const Paint *paint)
 {
-    Area area = area_intersect(((const RectMark *)mark)->area, (Area){-FAR, -FAR, FAR, FAR});
+    Area area = area_intersect(mark->bounds, (Area){-FAR, -FAR, FAR, FAR});
     if (!area_is_empty(area))
         builder_add_rect(canvas->history.builder, rect_of_area(area), paint->color);
 }
 
-static Area rect_bounds(const Mark *mark)
+static Mark make_rect(const Style *style, Area area, bool covers_canvas)
 {
-    return ((const RectMark *)mark)->area;
-}
-
-static RectMark make_rect(const Style *style, Area area, bool covers_canvas)
-{
-    return (RectMark){{write_rect, rect_bounds, style, .covers_canvas = covers_canvas, .fills_bounds = true}, area};
+    return (Mark){write_rect, style, area, .covers_canvas = covers_canvas, .fills_bounds = true};
 }
 
 /* Finding out only when the pixels are read would cost all that was drawn along with it. */
@@ -87,7 +70,11 @@ bool canvas_make_shape(RelumeCanvas *canvas, const RelumePath *path, RelumeFillR
         return false;
     }
     const Style *style = &canvas->state.styles[stroke ? RELUME_STROKE : RELUME_FILL];
-    *shape = (ShapeMark){{write_shape, shape_bounds, .style = style}, path_view(path), rule, stroke, 0};
+    Area bounds = path_bounds(path_view(path));
+    shape->mark = (Mark){write_shape, style, stroke ? stroke_bounds(stroke, bounds) : bounds, .most_pixels = 0};
+    shape->path = path_view(path);
+    shape->rule = rule;
+    shape->stroke = stroke;
     return can_be_rasterised(canvas, shape);
 }
 
@@ -133,10 +120,10 @@ void relume_canvas_fill(RelumeCanvas *canvas, const RelumePath *path, RelumeFill
     Area area;
     bool is_rect = path_is_rect(shape.path, &area);
     shape.mark.covers_canvas = is_rect && area_contains(area, canvas_area(canvas));
-    shape.mark.fills_bounds = is_rect && area_contains(area, path_bounds(shape.path));
+    shape.mark.fills_bounds = is_rect && area_contains(area, shape.mark.bounds);
     if (is_rect && !shape.mark.style->brush) {
-        RectMark rect = make_rect(shape.mark.style, area, shape.mark.covers_canvas);
-        canvas_compose(canvas, &rect.mark);
+        Mark rect = make_rect(shape.mark.style, area, shape.mark.covers_canvas);
+        canvas_compose(canvas, &rect);
     } else {
         canvas_compose(canvas, &shape.mark);
     }
@@ -164,12 +151,12 @@ static void draw_rect(RelumeCanvas *canvas, RelumeRect rect, const Style *style,
     bool covers = canvas_is_within(canvas, area);
     ShapeMark shape;
     if (!style->brush && keeps_upright(m)) {
-        RectMark upright = make_rect(style, matrix_apply_area(m, area), covers);
-        draw(canvas, &upright.mark);
+        Mark upright = make_rect(style, matrix_apply_area(m, area), covers);
+        draw(canvas, &upright);
     } else if (canvas_make_shape(canvas, place_rect(canvas, rect), RELUME_NONZERO, NULL, &shape) &&
                shape.path.verb_count) {
         shape.mark.covers_canvas = covers;
-        shape.mark.fills_bounds = path_is_rect(shape.path, &area) && area_contains(area, path_bounds(shape.path));
+        shape.mark.fills_bounds = path_is_rect(shape.path, &area) && area_contains(area, shape.mark.bounds);
         draw(canvas, &shape.mark);
     }
 }

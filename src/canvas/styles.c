@@ -137,16 +137,9 @@ void relume_canvas_set_pattern(RelumeCanvas *canvas, RelumeUse use, RelumeImage 
     set_style(canvas, use, (Style){brush, PIXEL_WHITE});
 }
 
-bool canvas_wants_mipmaps(const RelumeCanvas *canvas, const Matrix *m)
+RelumeTextureId canvas_bind_image(RelumeCanvas *canvas, RelumeImage *image, bool with_mipmaps)
 {
-    const double *settings = canvas->state.settings;
-    return settings[RELUME_SMOOTHING] != 0 && settings[RELUME_SMOOTHING_QUALITY] > RELUME_QUALITY_LOW &&
-           MIN(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d) < 0.99;
-}
-
-RelumeTextureId canvas_bind_image(RelumeCanvas *canvas, RelumeImage *image, const Matrix *m)
-{
-    const RelumeImage *variant = canvas_image_variant(image, canvas->history.space, canvas_wants_mipmaps(canvas, m));
+    const RelumeImage *variant = canvas_image_variant(image, canvas->history.space, with_mipmaps);
     if (variant)
         return history_bind(&canvas->history, image, variant);
     (void)FAIL_MEMORY(canvas_failure(canvas));
@@ -157,7 +150,9 @@ bool canvas_paint(RelumeCanvas *canvas, const Style *style, double alpha, Paint 
 {
     const Brush *brush = style->brush;
     if (!brush) {
-        *paint = (Paint){.kind = PAINT_COLOR, .color = color_fade(style->color, alpha)};
+        static const Paint plain = {.kind = PAINT_COLOR}; /* copying it is quicker than clearing so much */
+        *paint = plain;
+        paint->color = color_fade(style->color, alpha);
         return true;
     }
     *paint = brush->paint;
@@ -170,6 +165,7 @@ bool canvas_paint(RelumeCanvas *canvas, const Style *style, double alpha, Paint 
     if (!brush->image)
         return true;
     paint->pattern_flags |= canvas->state.settings[RELUME_SMOOTHING] != 0 ? 0 : PATTERN_NEAREST;
-    paint->texture = canvas_bind_image(canvas, brush->image, &paint->matrix);
+    paint->texture =
+        canvas_bind_image(canvas, brush->image, canvas_may_use_mipmaps(canvas) && matrix_shrinks(&paint->matrix));
     return paint->texture;
 }

@@ -156,9 +156,8 @@ static void write_text(RelumeCanvas *canvas, const Mark *mark, const Paint *pain
         write_color_glyphs(canvas, text, paint->color & 0xff);
 }
 
-static Area text_bounds(const Mark *mark)
+static Area text_bounds(const TextMark *text)
 {
-    const TextMark *text = (const TextMark *)mark;
     Area bounds = matrix_apply_area(&text->matrix, text->line->ink);
     return text->stroke ? stroke_bounds(text->stroke, bounds) : bounds;
 }
@@ -184,6 +183,7 @@ static void draw_as_path(RelumeCanvas *canvas, TextMark *mark, bool is_small)
         return;
     TextMark traced = *mark;
     traced.shape = &shape;
+    traced.mark.bounds = text_bounds(mark);
     canvas_compose(canvas, &traced.mark);
 }
 
@@ -199,12 +199,11 @@ void relume_canvas_draw_text(RelumeCanvas *canvas, RelumeUse use, const char *te
     double em_across = line->width * em > max_width ? max_width / line->width : em;
     Matrix placement = {em_across, 0, 0, em, at.x - anchor.x * em_across, at.y - anchor.y * em};
     Stroke stroke = canvas_stroke(canvas);
-    TextMark mark = {
-        .mark = {write_text, text_bounds, &canvas->state.styles[use], .has_own_colors = line->color_glyphs.count > 0},
-        .line = line,
-        .matrix = matrix_multiply(&canvas->state.transform, &placement),
-        .glyphs = line->glyphs.items,
-        .stroke = use == RELUME_STROKE ? &stroke : NULL};
+    TextMark mark = {.mark = {write_text, &canvas->state.styles[use], .has_own_colors = line->color_glyphs.count > 0},
+                     .line = line,
+                     .matrix = matrix_multiply(&canvas->state.transform, &placement),
+                     .glyphs = line->glyphs.items,
+                     .stroke = use == RELUME_STROKE ? &stroke : NULL};
     if (!matrix_is_finite(&mark.matrix) || em == 0 || (!line->glyphs.count && !line->color_glyphs.count))
         return;
     if (line->color_glyphs.count > FEW_COLOR_GLYPHS && history_seal(&canvas->history, canvas_failure(canvas)))
@@ -221,5 +220,6 @@ void relume_canvas_draw_text(RelumeCanvas *canvas, RelumeUse use, const char *te
         return;
     }
     mark.glyphs = mark.stroke ? canvas->strokes.glyphs.items : mark.glyphs;
+    mark.mark.bounds = text_bounds(&mark);
     canvas_compose(canvas, &mark.mark);
 }

@@ -87,7 +87,11 @@ void binding_claim(const Binding *binding, Call *call, ClaimMode mode, const Tex
 
 RelumeStatus binding_plan(Binding *binding, RelumeSize size, Plan *plan, RelumeError *error)
 {
-    PlanFrame frame = {points_to_pixels(size.width, size.scale), points_to_pixels(size.height, size.scale), size.scale,
-                       false, NULL};
+    PlanFrame frame = {points_to_pixels(size.width, size.scale),
+                       points_to_pixels(size.height, size.scale),
+                       size.scale,
+                       false,
+                       NULL,
+                       true};
     return plan_build(plan, binding_scene(binding), binding_contents(binding), frame, error);
 }

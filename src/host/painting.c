@@ -54,7 +54,7 @@ void surface_refresh(RelumeSurface *surface)
 static DrawResult draw_with(RelumeDisplay *display, Backend *backend, Target **target, Output *output,
                             RelumeError *error)
 {
-    const Plan *plan = &display->render.plan;
+    Plan *plan = &display->render.plan;
     Target wanted = {.width = plan->area.x1, .height = plan->area.y1, .output = output, .executor = backend};
     if (*target &&
         ((*target)->executor != backend || (*target)->width != wanted.width || (*target)->height != wanted.height))

@@ -92,25 +92,51 @@ bool builder_add_weight(RelumeBuilder *builder, size_t weight)
     return !builder->error.code;
 }
 
-uint8_t *builder_append(RelumeBuilder *builder, OpKind kind, const void *payload, size_t payload_size, size_t extra)
+/* The common case, inlined where the size is constant. NULL unless there is room and no limit is reached. */
+ALWAYS_INLINE uint8_t *append_quickly(RelumeBuilder *builder, OpKind kind, size_t payload_size)
 {
-    size_t size = ROUND_UP(sizeof(Op) + payload_size + extra, 8), total = builder->ops.count + size;
-    if (kind < OP_POP && builder->depth == RELUME_MAX_NESTING)
-        error_set(&builder->error, RELUME_ERR_LIMIT, "more than %d pushes are open; is a pop missing?",
-                  RELUME_MAX_NESTING);
-    if (!builder_add_weight(builder, size) || !builder_require_memory(builder, ARRAY_RESERVE(&builder->ops, total)))
+    size_t size = ROUND_UP(sizeof(Op) + payload_size, 8), total = builder->ops.count + size;
+    if (total > builder->ops.capacity || builder->weight + size > MAX_SCENE_WEIGHT ||
+        (kind < OP_POP && builder->depth == RELUME_MAX_NESTING) || builder->error.code)
         return NULL;
+    builder->weight += size;
     builder->depth += (kind < OP_POP) - (kind == OP_POP);
     builder->deepest = MAX(builder->deepest, builder->depth);
     uint8_t *at = builder->ops.items + builder->ops.count;
     builder->ops.count = total;
-    at = mempcpy(at, &(Op){kind, (uint32_t)size}, sizeof(Op));
-    return payload ? mempcpy(at, payload, payload_size) : at;
+    return mempcpy(at, &(Op){kind, (uint32_t)size}, sizeof(Op));
 }
 
-static void push(RelumeBuilder *builder, OpKind kind, const void *payload, size_t size)
+static uint8_t *grow_and_append(RelumeBuilder *builder, OpKind kind, size_t payload_size)
 {
-    builder_append(builder, kind, payload, size, 0);
+    size_t size = ROUND_UP(sizeof(Op) + payload_size, 8);
+    if (kind < OP_POP && builder->depth == RELUME_MAX_NESTING)
+        error_set(&builder->error, RELUME_ERR_LIMIT, "more than %d pushes are open; is a pop missing?",
+                  RELUME_MAX_NESTING);
+    if (!builder_add_weight(builder, size) ||
+        !builder_require_memory(builder, ARRAY_RESERVE(&builder->ops, builder->ops.count + size)))
+        return NULL;
+    builder->weight -= size;
+    return append_quickly(builder, kind, payload_size);
+}
+
+ALWAYS_INLINE void *append(RelumeBuilder *builder, OpKind kind, size_t payload_size)
+{
+    uint8_t *at = append_quickly(builder, kind, payload_size);
+    return at ? at : grow_and_append(builder, kind, payload_size);
+}
+
+uint8_t *builder_append(RelumeBuilder *builder, OpKind kind, const void *payload, size_t payload_size, size_t extra)
+{
+    uint8_t *at = append(builder, kind, payload_size + extra);
+    return at && payload ? mempcpy(at, payload, payload_size) : at;
+}
+
+ALWAYS_INLINE void push(RelumeBuilder *builder, OpKind kind, const void *payload, size_t size)
+{
+    void *at = append(builder, kind, size);
+    if (at)
+        memcpy(at, payload, size);
 }
 
 void relume_builder_push_offset(RelumeBuilder *builder, double x, double y)
@@ -155,7 +181,7 @@ void relume_builder_push_blend(RelumeBuilder *builder, RelumeBlend blend)
 void relume_builder_pop(RelumeBuilder *builder)
 {
     if (builder_require(builder, builder && builder->depth > 0, "a pop has no push"))
-        builder_append(builder, OP_POP, NULL, 0, 0);
+        append(builder, OP_POP, 0);
 }
 
 void relume_builder_add_color(RelumeBuilder *builder, RelumeColor color)
@@ -178,8 +204,24 @@ bool builder_find_slot(RelumeBuilder *builder, RelumeTextureId id, uint32_t *slo
         entry->index = builder->textures.count++;
         builder->textures.items[entry->index] = id;
     }
-    *slot = (uint32_t)entry->index;
+    builder->last_id = id;
+    *slot = builder->last_slot = (uint32_t)entry->index;
     return true;
+}
+
+bool builder_used_last(const RelumeBuilder *builder, RelumeTextureId id)
+{
+    return builder && id && id == builder->last_id;
+}
+
+void builder_add_texture(RelumeBuilder *builder, RelumeTextureId id, const RelumeRect *place, const RelumeRect *source)
+{
+    if (builder_has_failed(builder) ||
+        (!builder_used_last(builder, id) && !builder_find_slot(builder, id, &(uint32_t){0})))
+        return;
+    TextureOp *op = append(builder, OP_TEXTURE, sizeof *op);
+    if (op)
+        *op = (TextureOp){builder->last_slot, source, *place, source ? *source : (RelumeRect){0}};
 }
 
 void relume_builder_add_texture(RelumeBuilder *builder, RelumeTextureId id, double x, double y)
@@ -190,13 +232,12 @@ void relume_builder_add_texture(RelumeBuilder *builder, RelumeTextureId id, doub
 void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTextureId id, RelumeRect place,
                                      const RelumeRect *source)
 {
-    TextureOp op = {.has_source = source, .place = place, .source = source ? *source : (RelumeRect){0}};
     bool finite = isfinite(place.x) && isfinite(place.y) && !isinf(place.width) && !isinf(place.height);
-    if (builder_require(builder, finite && rect_is_finite(&op.source), "a texture's place or source is not finite") &&
-        builder_require(builder, op.source.width >= 0 && op.source.height >= 0,
-                        "a texture's source has a negative size") &&
-        builder_find_slot(builder, id, &op.slot))
-        builder_append(builder, OP_TEXTURE, &op, sizeof op, 0);
+    if (builder_require(builder, finite && (!source || rect_is_finite(source)),
+                        "a texture's place or source is not finite") &&
+        builder_require(builder, !source || (source->width >= 0 && source->height >= 0),
+                        "a texture's source has a negative size"))
+        builder_add_texture(builder, id, &place, source);
 }
 
 void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites)

@@ -7,7 +7,9 @@
 struct RelumeBuilder {
     ARRAY(uint8_t) ops;
     ARRAY(RelumeTextureId) textures;
-    Map slots;                 /* descriptor to its index in `textures` */
+    Map slots;               /* descriptor to its index in `textures` */
+    RelumeTextureId last_id; /* these two spare a run of one texture that map */
+    uint32_t last_slot;
     ARRAY(BoundTexture) bound; /* for each of those, if they come from builder_bind */
     ARRAY(RelumePicture *) pictures;
     ARRAY(ChildScene) children;

@@ -43,9 +43,9 @@ static uint8_t *put(uint8_t *at, const void *bytes, size_t size)
     return size ? mempcpy(at, bytes, size) : at;
 }
 
-/* `paint` is NULL for a plain colour. */
-static void append_shape(RelumeBuilder *builder, OpKind kind, PathView path, RelumeFillRule rule, const Stroke *stroke,
-                         const Paint *paint, RelumeColor color)
+/* `paint` is NULL for a plain colour, and `bounds` if they are not known. */
+static void append_shape(RelumeBuilder *builder, OpKind kind, PathView path, const Area *bounds, RelumeFillRule rule,
+                         const Stroke *stroke, const Paint *paint, RelumeColor color)
 {
     size_t dashes = stroke ? stroke->dash_count : 0, stops = paint ? paint->stop_count : 0;
     uint32_t slot = 0;
@@ -56,8 +56,8 @@ static void append_shape(RelumeBuilder *builder, OpKind kind, PathView path, Rel
         !builder_require(builder, !paint || is_valid_paint(paint), "a paint has a number that is out of range") ||
         (paint && paint->kind == PAINT_PATTERN && !builder_find_slot(builder, paint->texture, &slot)))
         return;
-    Area bounds = stroke ? stroke_bounds(stroke, path_bounds(path)) : path_bounds(path);
-    ShapeOp op = {bounds, path.point_count, path.verb_count, color, stroke ? RELUME_NONZERO : (uint8_t)rule, stroke,
+    Area around = bounds ? *bounds : stroke ? stroke_bounds(stroke, path_bounds(path)) : path_bounds(path);
+    ShapeOp op = {around, path.point_count, path.verb_count, color, stroke ? RELUME_NONZERO : (uint8_t)rule, stroke,
                   paint};
     size_t size = (stroke ? sizeof *stroke : 0) + dashes * sizeof(double) + (paint ? sizeof *paint : 0) +
                   stops * sizeof(ColorStop) + path_size(path);
@@ -80,12 +80,19 @@ static void append_shape(RelumeBuilder *builder, OpKind kind, PathView path, Rel
 void builder_add_shape(RelumeBuilder *builder, PathView path, RelumeFillRule rule, const Stroke *stroke,
                        const Paint *paint)
 {
-    append_shape(builder, OP_SHAPE, path, rule, stroke, paint->kind == PAINT_COLOR ? NULL : paint, paint->color);
+    builder_add_bounded_shape(builder, path, NULL, rule, stroke, paint);
+}
+
+void builder_add_bounded_shape(RelumeBuilder *builder, PathView path, const Area *bounds, RelumeFillRule rule,
+                               const Stroke *stroke, const Paint *paint)
+{
+    append_shape(builder, OP_SHAPE, path, bounds, rule, stroke, paint->kind == PAINT_COLOR ? NULL : paint,
+                 paint->color);
 }
 
 void builder_push_clip(RelumeBuilder *builder, PathView path, RelumeFillRule rule)
 {
-    append_shape(builder, OP_PUSH_CLIP_PATH, path, rule, NULL, NULL, 0);
+    append_shape(builder, OP_PUSH_CLIP_PATH, path, NULL, rule, NULL, NULL, 0);
 }
 
 void relume_builder_push_clip_path(RelumeBuilder *builder, const RelumePath *path, RelumeFillRule rule)

@@ -39,6 +39,16 @@ typedef struct {
 void builder_add_shape(RelumeBuilder *builder, PathView path, RelumeFillRule rule, const Stroke *stroke,
                        const Paint *paint);
 
+/* The same, given what path_bounds and then stroke_bounds give. */
+void builder_add_bounded_shape(RelumeBuilder *builder, PathView path, const Area *bounds, RelumeFillRule rule,
+                               const Stroke *stroke, const Paint *paint);
+
+/* Like relume_builder_add_texture_rect, for rectangles that are known to be valid. */
+void builder_add_texture(RelumeBuilder *builder, RelumeTextureId id, const RelumeRect *place, const RelumeRect *source);
+
+/* Whether the last descriptor that it was given was this one. */
+bool builder_used_last(const RelumeBuilder *builder, RelumeTextureId id);
+
 /* Fills an upright rectangle, more cheaply than a path does. */
 void builder_add_rect(RelumeBuilder *builder, RelumeRect rect, RelumeColor color);
 

@@ -1,6 +1,8 @@
 /* Turns coloured and textured rectangles, under any transform, into clipped items. */
 #include "plan/planner.h"
 
+#include <string.h>
+
 /* A texture as one run of boxes uses it, with the plan's index for the level that was used last. */
 typedef struct {
     Content *content;
@@ -55,8 +57,9 @@ void box_fill(Planner *planner, const RelumeRect *rect, Pixel color)
 
 static bool use_level(Planner *planner, Sampler *sampler, int level)
 {
-    sampler->level = level;
-    return planner_find_image(planner, sampler->content, level, &sampler->image);
+    bool is_found = planner_find_image(planner, sampler->content, level, &sampler->image);
+    sampler->level = is_found ? level : -1;
+    return is_found;
 }
 
 /* The texels of a level that hold nothing from outside `texels`, a rectangle of the first level. */
@@ -136,45 +139,83 @@ static PixelRect texels_around(const Content *content, const Area *source)
     return pixel_rect(x, y, MAX(round_up(source->x1), x + 1), MAX(round_up(source->y1), y + 1));
 }
 
+ALWAYS_INLINE void draw_blit(Planner *planner, Sampler *sampler, Placed at, Pixel tint)
+{
+    PixelRect bounds;
+    if (planner_finds_blit(planner, at, &bounds) && (sampler->level == 0 || use_level(planner, sampler, 0)))
+        planner_blit(planner, at, bounds, sampler->image, tint);
+}
+
 /* `matrix` takes the texture's pixels to the device. What `source` has outside the texture is transparent. */
 ALWAYS_INLINE void draw_image(Planner *planner, Sampler *sampler, const Matrix *matrix, Area source, Pixel tint)
 {
     const Content *content = sampler->content;
-    Item item = {.color = tint, .texels = cut_area(&source, &(Area){0, 0, content->width, content->height})};
-    if (pixel_rect_is_empty(item.texels))
-        item.texels = texels_around(content, &source);
-    if (!tint || pixel_rect_is_empty(item.texels))
+    PixelRect texels = cut_area(&source, &(Area){0, 0, content->width, content->height});
+    if (pixel_rect_is_empty(texels))
+        texels = texels_around(content, &source);
+    if (!tint || pixel_rect_is_empty(texels))
         return;
     if (content_is_color(content)) {
         draw_color_texture(planner, matrix, &source, pixel_multiply(content->color, tint));
         return;
     }
     Area area = matrix_apply_area(matrix, source);
-    item.bounds = cut_area(&area, &planner->state.clip.area);
+    Item item = {.bounds = cut_area(&area, &planner->state.clip.area),
+                 .texels = texels,
+                 .color = tint,
+                 .kind = planner->state.nearest ? ITEM_NEAREST : ITEM_LINEAR};
     if (pixel_rect_is_empty(item.bounds))
         return;
-
-    int level = 0;
     if (lies_on_pixels(matrix, &source)) {
-        /* The corner of the bounds is where the source starts, unless the clip has cut it. */
-        int width = item.texels.x1 - item.texels.x0, height = item.texels.y1 - item.texels.y0;
-        int left = (int)(matrix->e + FAR + 0.5) - (int)FAR + item.texels.x0;
-        int top = (int)(matrix->f + FAR + 0.5) - (int)FAR + item.texels.y0;
-        item.kind = ITEM_BLIT;
-        item.bounds = pixel_rect(MAX(item.bounds.x0, left), MAX(item.bounds.y0, top), MIN(item.bounds.x1, left + width),
-                                 MIN(item.bounds.y1, top + height));
-        if (pixel_rect_is_empty(item.bounds))
-            return;
-        set_mapping(&item, &(Matrix){1, 0, 0, 1, item.bounds.x0 - left + 0.5, item.bounds.y0 - top + 0.5},
-                    &(Area){0, 0, width, height});
-    } else {
-        item.kind = planner->state.nearest ? ITEM_NEAREST : ITEM_LINEAR;
-        level = map_resampled(&item, content, matrix, &source);
+        int x = (int)(matrix->e + FAR + 0.5) - (int)FAR, y = (int)(matrix->f + FAR + 0.5) - (int)FAR;
+        draw_blit(planner, sampler, (Placed){x + texels.x0, y + texels.y0, texels}, tint);
+        return;
     }
-    if (level < 0 || (level != sampler->level && !use_level(planner, sampler, level)) || planner->error.code)
+    int level = map_resampled(&item, content, matrix, &source);
+    if (level < 0 || (level != sampler->level && !use_level(planner, sampler, level)))
         return;
     item.image = sampler->image;
     planner_draw(planner, &item);
+}
+
+/* Whether the texture has pixels, and the transform keeps the size of `per_texel` of its units at one pixel. */
+static bool keeps_texels(const Planner *planner, const Content *content, Point per_texel)
+{
+    const Matrix *m = &planner->state.matrix;
+    return m->a * per_texel.x == 1 && m->d * per_texel.y == 1 && m->b == 0 && m->c == 0 && !content_is_color(content);
+}
+
+/* False unless it is exactly whole, and near. Adding this step leaves no fraction, and the integer in the low bits. */
+ALWAYS_INLINE bool take_whole(double value, int *whole)
+{
+    const double step = 0x3p51, rounded = value + step;
+    uint64_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    *whole = (int)(uint32_t)bits;
+    return rounded - step == value && fabs(value) < FAR;
+}
+
+/* False unless it is exactly some of the texture's texels. */
+ALWAYS_INLINE bool take_texels(const Content *content, RelumeRect source, PixelRect *texels)
+{
+    int x, y, width, height;
+    if (!take_whole(source.x, &x) || !take_whole(source.y, &y) || !take_whole(source.width, &width) ||
+        !take_whole(source.height, &height))
+        return false;
+    *texels = pixel_rect(x, y, x + width, y + height);
+    return (x | y) >= 0 && width > 0 && height > 0 && x + width <= content->width && y + height <= content->height;
+}
+
+/* Most sprites are whole texels on whole pixels, and draw_image would take several times as long to see that. */
+ALWAYS_INLINE bool try_blit(Planner *planner, Sampler *sampler, PixelRect texels, Point corner, Pixel tint)
+{
+    const Matrix *m = &planner->state.matrix;
+    Placed at = {.texels = texels};
+    if (!take_whole(m->a * corner.x + m->e, &at.x) || !take_whole(m->d * corner.y + m->f, &at.y))
+        return false;
+    if (tint)
+        draw_blit(planner, sampler, at, tint);
+    return true;
 }
 
 void box_texture(Planner *planner, const BoundTexture *texture, const TextureOp *op)
@@ -183,29 +224,48 @@ void box_texture(Planner *planner, const BoundTexture *texture, const TextureOp 
         op->has_source ? op->source : (RelumeRect){0, 0, texture->content->width, texture->content->height};
     double across = isnan(op->place.width) ? 1 / texture->scale : op->place.width / source.width;
     double down = isnan(op->place.height) ? 1 / texture->scale : op->place.height / source.height;
+    Sampler sampler = {texture->content, -1, 0};
+    PixelRect texels;
+    if (keeps_texels(planner, texture->content, (Point){across, down}) &&
+        take_texels(texture->content, source, &texels) &&
+        try_blit(planner, &sampler, texels, (Point){op->place.x, op->place.y}, PIXEL_WHITE))
+        return;
     Matrix matrix =
         matrix_multiply(&planner->state.matrix,
                         &(Matrix){across, 0, 0, down, op->place.x - source.x * across, op->place.y - source.y * down});
-    draw_image(planner, &(Sampler){texture->content, -1, 0}, &matrix,
+    draw_image(planner, &sampler, &matrix,
                (Area){source.x, source.y, source.x + source.width, source.y + source.height}, PIXEL_WHITE);
+}
+
+static void draw_sprite(Planner *planner, Sampler *sampler, double k, const float *t, const float *source, Pixel tint)
+{
+    double x = source[0], y = source[1], x1 = x + source[2], y1 = y + source[3];
+    Matrix own = {t[0] * k, t[1] * k, t[2] * k, t[3] * k, t[4], t[5]};
+    own.e -= own.a * x + own.c * y;
+    own.f -= own.b * x + own.d * y;
+    if (!isfinite(own.e + own.f + x1 + y1))
+        return;
+    Matrix matrix = matrix_multiply(&planner->state.matrix, &own);
+    draw_image(planner, sampler, &matrix, (Area){x, y, x1, y1}, tint);
 }
 
 void box_sprites(Planner *planner, const BoundTexture *texture, const RelumeSprites *sprites)
 {
+    static const float unturned[4] = {1, 0, 0, 1};
+    const Content *content = texture->content;
     Sampler sampler = {texture->content, -1, 0};
-    const Matrix outer = planner->state.matrix;
-    const float whole[4] = {0, 0, (float)texture->content->width, (float)texture->content->height};
-    double k = 1 / texture->scale;
-    for (size_t i = 0; i < sprites->count; i++) {
-        const float *t = sprites->transforms + 6 * i, *source = sprites->sources ? sprites->sources + 4 * i : whole;
-        double x = source[0], y = source[1], x1 = x + source[2], y1 = y + source[3];
-        Matrix own = {t[0] * k, t[1] * k, t[2] * k, t[3] * k, t[4], t[5]};
-        own.e -= own.a * x + own.c * y;
-        own.f -= own.b * x + own.d * y;
-        if (!isfinite(own.e + own.f + x1 + y1))
-            continue;
-        Matrix matrix = matrix_multiply(&outer, &own);
-        draw_image(planner, &sampler, &matrix, (Area){x, y, x1, y1},
-                   sprites->tints ? pixel_from_color(sprites->tints[i]) : PIXEL_WHITE);
+    const float whole[4] = {0, 0, (float)content->width, (float)content->height};
+    const double k = 1 / texture->scale;
+    const bool may_blit = keeps_texels(planner, content, (Point){k, k});
+    const RelumeSprites all = *sprites;
+    PixelRect texels = pixel_rect(0, 0, content->width, content->height);
+    for (size_t i = 0; i < all.count; i++) {
+        const float *t = all.transforms + 6 * i, *source = all.sources ? all.sources + 4 * i : whole;
+        Pixel tint = all.tints ? pixel_from_color(all.tints[i]) : PIXEL_WHITE;
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a negative zero only goes the longer way
+        if (!may_blit || memcmp(t, unturned, sizeof unturned) != 0 ||
+            (all.sources && !take_texels(content, (RelumeRect){source[0], source[1], source[2], source[3]}, &texels)) ||
+            !try_blit(planner, &sampler, texels, (Point){t[4], t[5]}, tint))
+            draw_sprite(planner, &sampler, k, t, source, tint);
     }
 }

@@ -1,6 +1,8 @@
 /* Tiles' hashes, and the rectangles in which two sets of them differ. */
 #include "plan/damage.h"
 
+#include "plan/hashes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,25 +11,49 @@ static int count_tiles(int pixels)
     return (pixels + TILE_SIDE - 1) / TILE_SIDE;
 }
 
-bool tiles_survey(Tiles *tiles, const Plan *plan, const uint64_t *item_hashes)
+ALWAYS_INLINE void add_stamp(uint64_t *hashes, size_t columns, Stamp stamp)
 {
-    size_t columns = (size_t)count_tiles(plan->area.x1), count = columns * (size_t)count_tiles(plan->area.y1);
+    size_t left = (size_t)stamp.bounds.x0 / TILE_SIDE, right = (size_t)(stamp.bounds.x1 - 1) / TILE_SIDE;
+    size_t top = (size_t)stamp.bounds.y0 / TILE_SIDE, bottom = (size_t)(stamp.bounds.y1 - 1) / TILE_SIDE;
+    uint64_t *row = hashes + top * columns, *last = hashes + bottom * columns;
+    if (((right - left) | (bottom - top)) <= 1) {
+        /* There is no loop to mispredict. Corners on one tile write the same. */
+        const uint64_t before[] = {row[left], row[right], last[left], last[right]};
+        row[left] = hash_chain(before[0], stamp.hash);
+        row[right] = hash_chain(before[1], stamp.hash);
+        last[left] = hash_chain(before[2], stamp.hash);
+        last[right] = hash_chain(before[3], stamp.hash);
+        return;
+    }
+    for (; row <= last; row += columns)
+        for (size_t x = left; x <= right; x++)
+            row[x] = hash_chain(row[x], stamp.hash);
+}
+
+static void add_memo(uint64_t *hashes, size_t columns, const Memo *memo)
+{
+    for (size_t i = 0; i < memo->stamps.count; i++)
+        add_stamp(hashes, columns, memo->stamps.items[i]);
+}
+
+bool tiles_survey(Tiles *tiles, const Plan *plan, uint64_t *item_hashes)
+{
+    const PixelRect area = plan->area;
+    size_t columns = (size_t)count_tiles(area.x1), count = columns * (size_t)count_tiles(area.y1);
     tiles_forget(tiles);
     if (!ARRAY_RESERVE(&tiles->hashes, count))
         return false;
-    tiles->area = plan->area;
+    tiles->area = area;
     tiles->hashes.count = count;
     uint64_t *hashes = tiles->hashes.items;
     for (size_t i = 0; i < count; i++)
         hashes[i] = plan->background;
-    for (size_t i = 0; i < plan->items.count; i++) {
-        const Item *item = &plan->items.items[i];
-        uint64_t hash = plan_hash_place(item_hashes[i], item, plan->area);
-        size_t left = (size_t)item->bounds.x0 / TILE_SIDE, right = (size_t)(item->bounds.x1 - 1) / TILE_SIDE;
-        size_t top = (size_t)item->bounds.y0 / TILE_SIDE, bottom = (size_t)(item->bounds.y1 - 1) / TILE_SIDE;
-        for (uint64_t *row = hashes + top * columns; top <= bottom; top++, row += columns)
-            for (size_t x = left; x <= right; x++)
-                row[x] = (row[x] ^ row[x] >> 29) * 0x9e3779b97f4a7c15U + hash;
+    for (const Item *item = plan->items.items, *end = item ? item + plan->items.count : NULL; item != end; item++) {
+        uint64_t hash = *item_hashes++ = plan_hash_item(plan, item);
+        if (item->kind < ITEM_PICTURE)
+            add_stamp(hashes, columns, (Stamp){item->bounds, plan_hash_place(hash, item, area)});
+        else if (item->kind == ITEM_RECALLED)
+            add_memo(hashes, columns, &plan->recall.memos.items[item->image]);
     }
     return true;
 }

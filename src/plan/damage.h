@@ -18,8 +18,8 @@ typedef struct {
     PixelRect rects[MAX_DAMAGE];
 } Damage;
 
-/* `item_hashes` has plan_hash_item of each of the plan's items. False when memory has run out. */
-bool tiles_survey(Tiles *tiles, const Plan *plan, const uint64_t *item_hashes);
+/* Leaves plan_hash_item of each of the plan's items in `item_hashes`. False when memory has run out. */
+bool tiles_survey(Tiles *tiles, const Plan *plan, uint64_t *item_hashes);
 
 Damage tiles_compare(const Tiles *before, const Tiles *after);
 
@@ -30,6 +30,14 @@ void tiles_finish(Tiles *tiles);
 static inline void tiles_forget(Tiles *tiles)
 {
     tiles->hashes.count = 0;
+}
+
+static inline uint64_t damage_area(const Damage *damage)
+{
+    uint64_t area = 0;
+    for (int i = 0; i < damage->count; i++)
+        area += (uint64_t)pixel_rect_area(damage->rects[i]);
+    return area;
 }
 
 static inline bool damage_overlaps(const Damage *damage, PixelRect rect)

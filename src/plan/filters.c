@@ -5,7 +5,7 @@
 #include "plan/planner.h"
 
 #include "base/error.h"
-#include "base/hash.h"
+#include "plan/hashes.h"
 
 #include <string.h>
 
@@ -101,8 +101,11 @@ static uint32_t add_layer(Planner *planner, const Item *items, size_t count, Pix
 {
     Plan *plan = planner->plan;
     uint64_t key = (uint64_t)pixel_rect_width(area) << 16 | (uint64_t)pixel_rect_height(area);
-    for (size_t i = 0; i < count && !planner->error.code; i++)
-        key = hash_mix(key, plan_hash_place(plan_hash_item(plan, &items[i]), &items[i], area));
+    for (size_t i = 0; i < count && !planner->error.code; i++) {
+        key = hash_chain(key, plan_hash_place(plan_hash_item(plan, &items[i]), &items[i], area));
+        if (items[i].kind == ITEM_RECALLED)
+            recall_want(&plan->recall, items[i].image, true);
+    }
     MapEntry *entry = map_find(&plan->layer_indices, key = hash_key(key));
     if (entry)
         return (uint32_t)entry->index;
@@ -335,6 +338,7 @@ static void append_clip(Planner *planner, const Scope *scope, ItemKind kind)
                  .is_shaped = kind == ITEM_GROUP_END};
     if (scope->kind != SCOPE_CLIP)
         return;
+    planner->plan->has_groups = true;
     item.shape = item.is_shaped ? scope->shape : 0;
     planner_append(planner, &item);
 }

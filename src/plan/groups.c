@@ -24,6 +24,7 @@ Scope *scope_push(Planner *planner)
 static void begin_group(Planner *planner, Scope *scope, ScopeKind kind)
 {
     scope->kind = kind;
+    scope->is_on_blank = planner_is_blank(planner);
     scope->begin = planner->plan->items.count;
     scope->outside = planner->drawn;
     scope->extent = planner->state.clip.outer;
@@ -164,6 +165,12 @@ static bool dissolve(Plan *plan, const Scope *scope, const Drawn *inside)
     return true;
 }
 
+/* Over nothing, or from an opaque ground up, a picture's items give the same bytes without its group. */
+static bool needs_no_group(const Item *begin, const Scope *scope, const Drawn *inside)
+{
+    return scope->is_on_blank || (!inside->reads_below && item_hides(begin + 1, inside->bounds));
+}
+
 /* A clip does not isolate its content. Where that matters, its layer starts as a copy and goes back as one. */
 static void close_group(Planner *planner, const Scope *scope, const Drawn *inside)
 {
@@ -173,9 +180,17 @@ static void close_group(Planner *planner, const Scope *scope, const Drawn *insid
                 .bounds = inside->bounds,
                 .color = pixel_scale(PIXEL_WHITE, scope->alpha),
                 .blend = scope->blend};
-    begin->bounds = inside->bounds;
-    if (scope->kind == SCOPE_PICTURE)
+    if (scope->kind == SCOPE_PICTURE && plan->items.count > scope->begin + 1) {
         begin->extent = (uint32_t)(plan->items.count - scope->begin - 1);
+        begin->area = inside->bounds;
+        plan->has_pictures = true;
+        if (needs_no_group(begin, scope, inside)) {
+            begin->kind = ITEM_PICTURE;
+            return;
+        }
+    }
+    begin->bounds = inside->bounds;
+    plan->has_groups = true;
     if (scope->kind == SCOPE_CLIP) {
         begin->blend = end.blend = inside->reads_below ? RELUME_COPY : RELUME_SOURCE_OVER;
         end.is_shaped = true;

@@ -22,6 +22,8 @@ typedef enum {
     ITEM_RECOLOR_LINEAR, /* the same in linear light */
     ITEM_GROUP_BEGIN,    /* what follows goes to a layer: transparent, or with RELUME_COPY a copy of what is below */
     ITEM_GROUP_END,      /* draws that layer; it has the same bounds */
+    ITEM_PICTURE,        /* stands before a picture that needs no group, and has no bounds */
+    ITEM_RECALLED,       /* stands for a picture that was not planned again; no executor gets it. See recall.h */
 } ItemKind;
 
 /* A ramp's texels are read row by row. The first and the last are the colours below 0 and from 1. */
@@ -73,7 +75,10 @@ typedef struct {
         struct {
             float matrix[9], offset;
         };
-        uint32_t extent; /* of a picture's group: how many items lie between its beginning and its end */
+        struct {             /* of a picture's first item */
+            uint32_t extent; /* how many follow, without the end of its group */
+            PixelRect area;
+        };
     };
 } Item;
 
@@ -82,6 +87,24 @@ _Static_assert(sizeof(Item) == 64, "an item is one cache line");
 static inline bool item_has_image(const Item *item)
 {
     return item->kind >= ITEM_BLIT && item->kind <= ITEM_RECOLOR_LINEAR;
+}
+
+static inline bool item_begins_picture(const Item *item)
+{
+    return item->kind == ITEM_PICTURE || (item->kind == ITEM_GROUP_BEGIN && item->extent);
+}
+
+/* With the first, and with the end of its group. */
+static inline size_t picture_item_count(const Item *first)
+{
+    return first->extent + (first->kind == ITEM_GROUP_BEGIN ? 2U : 1U);
+}
+
+/* Whether nothing below it shows within `area`. */
+static inline bool item_hides(const Item *item, PixelRect area)
+{
+    return item->kind == ITEM_FILL && !item->is_shaped && item->blend == RELUME_SOURCE_OVER &&
+           item->color >> 24 == 0xff && pixel_rect_contains(item->bounds, area);
 }
 
 /* Whether it scales with its source's coverage, and any GPU blends it without reading the target. */

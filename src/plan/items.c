@@ -2,6 +2,13 @@
 #include "plan/planner.h"
 
 #include "base/error.h"
+#include "base/hash.h"
+
+/*
+ * Other cores have read the last plan's items, and each line takes long to get back from them. A run of single stores
+ * fetches many at once, which a prefetch does not.
+ */
+#define CLAIMED_ITEMS 256
 
 Clip clip_intersect(const Clip *clip, Area area)
 {
@@ -19,7 +26,18 @@ bool planner_require_memory(Planner *planner, bool allocated)
     return allocated;
 }
 
-bool planner_find_image(Planner *planner, Content *content, int level, uint32_t *index)
+bool planner_claim_items(Planner *planner)
+{
+    Plan *plan = planner->plan;
+    size_t end = planner->claimed + MIN(planner->claimed + 8, CLAIMED_ITEMS);
+    if (!planner_require_memory(planner, ARRAY_RESERVE(&plan->items, end)))
+        return false;
+    for (; planner->claimed < end; planner->claimed++)
+        plan->items.items[planner->claimed].color = 0;
+    return true;
+}
+
+static bool list_image(Planner *planner, Content *content, int level, uint32_t *index)
 {
     Plan *plan = planner->plan;
     uint64_t key = plan_image_key(content->id, level);
@@ -33,15 +51,24 @@ bool planner_find_image(Planner *planner, Content *content, int level, uint32_t 
         if (!entry)
             return planner_require_memory(planner, false);
         entry->index = plan->images.count++;
-        plan->images.items[entry->index] = (PlanImage){content, level, key};
+        plan->images.items[entry->index] =
+            (PlanImage){content, level, key, hash_mix(hash_mix(0, key), content->revision), 0};
     }
     *index = (uint32_t)entry->index;
     return true;
 }
 
+bool planner_find_image(Planner *planner, Content *content, int level, uint32_t *index)
+{
+    if (!list_image(planner, content, level, index))
+        return false;
+    recall_note_image(planner, &planner->plan->images.items[*index]);
+    return true;
+}
+
 bool planner_list_stocked(Planner *planner, Stocked *entry)
 {
-    if (!planner_find_image(planner, entry->content, 0, &entry->image))
+    if (!list_image(planner, entry->content, 0, &entry->image))
         return false;
     entry->listed_in = planner->plan->stock.list;
     entry->used_in = planner->plan->stock.turn;
@@ -58,20 +85,20 @@ static int next_run(int at, int end, double low, double high, double *coverage)
 }
 
 /* An edge of the clip that cuts through pixels fades them. Splitting here keeps the executors' scissors whole. */
-void planner_append_split(Planner *planner, const Item *item)
+void planner_append_split(Planner *planner, Item item)
 {
     const Area *clip = &planner->state.clip.area;
-    PixelRect bounds = item->bounds;
+    PixelRect bounds = item.bounds;
     for (int y = bounds.y0, bottom; y < bounds.y1; y = bottom) {
         double across, down;
         bottom = next_run(y, bounds.y1, clip->y0, clip->y1, &down);
         for (int x = bounds.x0, right; x < bounds.x1; x = right) {
             right = next_run(x, bounds.x1, clip->x0, clip->x1, &across);
-            Item part = *item;
+            Item part = item;
             part.bounds = pixel_rect(x, y, right, bottom);
-            part.u += (float)(x - bounds.x0) * item->du_dx + (float)(y - bounds.y0) * item->du_dy;
-            part.v += (float)(x - bounds.x0) * item->dv_dx + (float)(y - bounds.y0) * item->dv_dy;
-            part.color = pixel_scale(item->color, (uint32_t)(across * down * 255 + 0.5));
+            part.u += (float)(x - bounds.x0) * item.du_dx + (float)(y - bounds.y0) * item.du_dy;
+            part.v += (float)(x - bounds.x0) * item.dv_dx + (float)(y - bounds.y0) * item.dv_dy;
+            part.color = pixel_scale(item.color, (uint32_t)(across * down * 255 + 0.5));
             if (part.color)
                 planner_append(planner, &part);
         }

@@ -56,7 +56,7 @@ static bool use_ramp(Planner *planner, const Paint *paint, Range range, double p
     if (!planner_use_stocked(planner, ramp))
         return false;
     item->image = ramp->image;
-    item->texels = pixel_rect(0, 0, RAMP_WIDTH, size / RAMP_WIDTH);
+    item->texels = ramp->texels;
     return true;
 }
 

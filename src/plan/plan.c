@@ -8,7 +8,7 @@
 
 static void start_over(Plan *plan, Pixel background)
 {
-    plan->keeps_target = false;
+    plan->keeps_target = plan->has_pictures = plan->has_groups = false;
     plan->background = background;
     plan->items.count = plan->shapes.count = plan->layer_items.count = 0;
     for (; plan->images.count; plan->images.count--) {
@@ -26,8 +26,7 @@ static void add_color(Planner *planner, Pixel color)
 {
     Plan *plan = planner->plan;
     bool everywhere = !planner->groups && pixel_rect_contains(planner->state.clip.inner, plan->area);
-    bool is_blank = !plan->items.count && !plan->background && !plan->keeps_target;
-    if (everywhere && (color >> 24 == 0xff || is_blank))
+    if (everywhere && (color >> 24 == 0xff || planner_is_blank(planner)))
         start_over(plan, color);
     else
         box_fill_clip(planner, color);
@@ -96,9 +95,12 @@ static void draw(Planner *planner, const RelumeScene *scene, const Op *op, const
         break;
     }
     case OP_PICTURE:
+        if (recall_picture(planner, payload))
+            break;
         scope_push_picture(planner, payload);
         walk_picture(planner, ((const PictureOp *)payload)->picture);
         scope_pop(planner);
+        recall_note_picture(planner);
         break;
     case OP_SPLICE:
         walk_picture(planner, ((const PictureOp *)payload)->picture);
@@ -137,21 +139,34 @@ static void walk_scene(Planner *planner, const RelumeScene *scene, const Slots *
     }
 }
 
+RelumeStatus plan_rebuild(Plan *plan, RelumeError *error)
+{
+    const PlanFrame frame = plan->frame;
+    start_over(plan, 0);
+    plan->area = pixel_rect(0, 0, frame.width, frame.height);
+    plan->keeps_target = frame.keeps_target;
+    plan->recall.lacks_items = false;
+    Planner planner = {.plan = plan,
+                       .frame = frame,
+                       .state = {.matrix = {frame.scale, 0, 0, frame.scale, 0, 0}, .clip = clip_of_pixels(plan->area)},
+                       .scopes = {plan->scopes, 0, plan->scope_capacity}};
+    walk_scene(&planner, plan->scene, &(Slots){plan->textures, NULL, NULL});
+    plan->scopes = planner.scopes.items;
+    plan->scope_capacity = planner.scopes.capacity;
+    if (planner.error.code && error)
+        *error = planner.error;
+    return !planner.error.code && plan->recall.lacks_items ? plan_rebuild(plan, error) : planner.error.code;
+}
+
 RelumeStatus plan_build(Plan *plan, const RelumeScene *scene, const BoundTexture *textures, PlanFrame frame,
                         RelumeError *error)
 {
-    start_over(plan, 0);
+    plan->scene = scene;
+    plan->textures = textures;
+    plan->frame = frame;
     stock_begin(&plan->stock);
-    plan->area = pixel_rect(0, 0, frame.width, frame.height);
-    plan->keeps_target = frame.keeps_target;
-    Planner planner = {.plan = plan,
-                       .frame = frame,
-                       .state = {.matrix = {frame.scale, 0, 0, frame.scale, 0, 0}, .clip = clip_of_pixels(plan->area)}};
-    walk_scene(&planner, scene, &(Slots){textures, NULL, NULL});
-    free(planner.scopes.items);
-    if (planner.error.code && error)
-        *error = planner.error;
-    return planner.error.code;
+    recall_begin(&plan->recall);
+    return plan_rebuild(plan, error);
 }
 
 void plan_crop(Plan *plan)
@@ -160,7 +175,8 @@ void plan_crop(Plan *plan)
         return;
     plan->area = (PixelRect){0};
     for (size_t i = 0; i < plan->items.count; i++)
-        plan->area = pixel_rect_union(plan->area, plan->items.items[i].bounds);
+        if (plan->items.items[i].kind != ITEM_PICTURE)
+            plan->area = pixel_rect_union(plan->area, plan->items.items[i].bounds);
 }
 
 void plan_finish(Plan *plan)
@@ -172,6 +188,8 @@ void plan_finish(Plan *plan)
     free(plan->layer_items.items);
     map_finish(&plan->image_indices);
     map_finish(&plan->layer_indices);
+    free(plan->scopes);
     stock_finish(&plan->stock);
+    recall_finish(&plan->recall);
     *plan = (Plan){0};
 }

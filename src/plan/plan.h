@@ -4,12 +4,15 @@
 #include "geometry/polygons.h"
 #include "picture/scene.h"
 #include "plan/item.h"
+#include "plan/recall.h"
 #include "plan/stock.h"
 
 typedef struct {
     Content *content; /* borrowed from the bindings or the stock */
     int level;
-    uint64_t key; /* see plan_image_key */
+    uint64_t key;      /* see plan_image_key */
+    uint64_t hash;     /* of that and its revision */
+    uint64_t noted_in; /* see Noting */
 } PlanImage;
 
 /* A fill or a stroke that is not yet flattened. Its path and stroke are borrowed from the scene. */
@@ -41,6 +44,15 @@ typedef struct {
     bool is_result; /* of a whole filter, and so worth keeping */
 } Layer;
 
+/* What a scene is drawn on. */
+typedef struct {
+    int32_t width, height; /* in pixels */
+    double scale;
+    bool keeps_target;
+    Content *target;  /* what is kept, for a backdrop filter to read; it may be NULL */
+    bool is_repeated; /* it is one of a run that is drawn by damage, so pictures may be recalled */
+} PlanFrame;
+
 /* Zeroed, it is empty. It keeps its memory from one frame to the next. */
 typedef struct {
     PixelRect area;
@@ -54,30 +66,28 @@ typedef struct {
     ARRAY(Item) layer_items;
     Map layer_indices;
     Stock stock;
-} Plan;
+    Recall recall;
+    bool has_pictures, has_groups; /* or else no pass over the items need look for them */
 
-/* What a scene is drawn on. */
-typedef struct {
-    int32_t width, height; /* in pixels */
-    double scale;
-    bool keeps_target;
-    Content *target; /* what is kept, for a backdrop filter to read; it may be NULL */
-} PlanFrame;
+    /* What it was built from, and with. */
+    const RelumeScene *scene;
+    const BoundTexture *textures;
+    PlanFrame frame;
+    struct Scope *scopes;
+    size_t scope_capacity;
+} Plan;
 
 /* `textures` has an entry for each that the scene names. The plan is of use for as long as both stay as they are. */
 RelumeStatus plan_build(Plan *plan, const RelumeScene *scene, const BoundTexture *textures, PlanFrame frame,
                         RelumeError *error);
 
+/* Builds it again, with the items of the pictures that are wanted. It draws the same. */
+RelumeStatus plan_rebuild(Plan *plan, RelumeError *error);
+
 /* Shrinks the plan's area to the pixels that it changes, which may be none. */
 void plan_crop(Plan *plan);
 
 void plan_finish(Plan *plan);
-
-/* In hashes.c: stands for all that an item draws, apart from where its bounds lie. */
-uint64_t plan_hash_item(const Plan *plan, const Item *item);
-
-/* Adds that place, as seen from the corner of `area`. */
-uint64_t plan_hash_place(uint64_t hash, const Item *item, PixelRect area);
 
 /* Names one level of one content, for caches. */
 static inline uint64_t plan_image_key(uint64_t content_id, int level)

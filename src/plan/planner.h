@@ -39,17 +39,25 @@ typedef struct {
 typedef enum { SCOPE_PLAIN, SCOPE_CLIP, SCOPE_GROUP, SCOPE_PICTURE, SCOPE_FILTER } ScopeKind;
 
 /* An open push. All but a plain one make a group, and remember the enclosing one. */
-typedef struct {
+typedef struct Scope {
     DrawState before;
     ScopeKind kind;
-    bool is_paired; /* the one below it ends with it */
-    size_t begin;   /* the index of the group's first item */
+    bool is_on_blank; /* see planner_is_blank */
+    bool is_paired;   /* the one below it ends with it */
+    size_t begin;     /* the index of the group's first item */
     Drawn outside;
     PixelRect extent; /* of the clip within it */
     uint32_t alpha, shape;
     RelumeBlend blend;
     const StepsOp *filter;
 } Scope;
+
+/* A picture that is being remembered. */
+typedef struct {
+    Memo *memo;           /* NULL while there is none */
+    size_t begin, scopes; /* how many items and open scopes there were before it */
+    uint64_t id;
+} Noting;
 
 typedef struct {
     Plan *plan;
@@ -58,6 +66,8 @@ typedef struct {
     Drawn drawn;
     ARRAY(Scope) scopes;
     int groups;
+    size_t claimed; /* how many items there is room for */
+    Noting noting;
     size_t stock_used;   /* by this plan */
     uint64_t layer_work; /* pixels, and items that were looked at */
     RelumeError error;   /* once it is set, the plan is left unfinished */
@@ -129,11 +139,33 @@ ALWAYS_INLINE void set_mapping(Item *item, const Matrix *to_box, const Area *edg
     item->v1 = (float)edges->y1;
 }
 
-/* An item for the part of an image with its corner at (x, y) that lies within `bounds`. */
+/* A rectangle of an image, a texel to a pixel, with its corner at (x, y). */
+typedef struct {
+    int x, y;
+    PixelRect texels;
+} Placed;
+
+/* For the part of it that lies within `bounds`. */
+ALWAYS_INLINE void item_set_blit(Item *item, Placed at, PixelRect bounds, uint32_t image, Pixel tint)
+{
+    *item = (Item){.bounds = bounds,
+                   .texels = at.texels,
+                   .color = tint,
+                   .kind = ITEM_BLIT,
+                   .image = image,
+                   .u = (float)(bounds.x0 - at.x) + 0.5F,
+                   .v = (float)(bounds.y0 - at.y) + 0.5F,
+                   .du_dx = 1,
+                   .dv_dy = 1,
+                   .u1 = (float)pixel_rect_width(at.texels),
+                   .v1 = (float)pixel_rect_height(at.texels)};
+}
+
+/* The same for a whole image of that size. */
 ALWAYS_INLINE Item item_blit(PixelRect bounds, int x, int y, int width, int height, Pixel tint)
 {
-    Item item = {.kind = ITEM_BLIT, .bounds = bounds, .texels = pixel_rect(0, 0, width, height), .color = tint};
-    set_mapping(&item, &(Matrix){1, 0, 0, 1, bounds.x0 - x + 0.5, bounds.y0 - y + 0.5}, &(Area){0, 0, width, height});
+    Item item;
+    item_set_blit(&item, (Placed){x, y, pixel_rect(0, 0, width, height)}, bounds, 0, tint);
     return item;
 }
 
@@ -141,8 +173,9 @@ ALWAYS_INLINE Item item_blit(PixelRect bounds, int x, int y, int width, int heig
 Clip clip_intersect(const Clip *clip, Area area);
 bool planner_require_memory(Planner *planner, bool allocated);
 bool planner_find_image(Planner *planner, Content *content, int level, uint32_t *index);
+bool planner_claim_items(Planner *planner);
 bool planner_list_stocked(Planner *planner, Stocked *entry);
-void planner_append_split(Planner *planner, const Item *item);
+void planner_append_split(Planner *planner, Item item);
 
 /* Sets the entry's `image`. It may be NULL for want of memory. */
 ALWAYS_INLINE bool planner_use_stocked(Planner *planner, Stocked *entry)
@@ -153,14 +186,21 @@ ALWAYS_INLINE bool planner_use_stocked(Planner *planner, Stocked *entry)
     return false;
 }
 
+/* Room for one more item, or NULL. */
+ALWAYS_INLINE Item *planner_push(Planner *planner)
+{
+    Plan *plan = planner->plan;
+    if (plan->items.count == planner->claimed && !planner_claim_items(planner))
+        return NULL;
+    return &plan->items.items[plan->items.count++];
+}
+
 /* Appends an item as it is. */
 ALWAYS_INLINE void planner_append(Planner *planner, const Item *item)
 {
-    Item *slot = ARRAY_PUSH(&planner->plan->items);
+    Item *slot = planner_push(planner);
     if (slot)
         *slot = *item;
-    else
-        planner_require_memory(planner, false);
 }
 
 /* Adds an item whose bounds lie within the clip to the open group. A shape has been cut to the clip's exact edges. */
@@ -169,9 +209,39 @@ ALWAYS_INLINE void planner_draw(Planner *planner, const Item *item)
     if (item->is_shaped || pixel_rect_contains(planner->state.clip.inner, item->bounds))
         planner_append(planner, item);
     else
-        planner_append_split(planner, item);
+        planner_append_split(planner, *item);
     planner->drawn.bounds = pixel_rect_union(planner->drawn.bounds, item->bounds);
     planner->drawn.draws++;
+}
+
+/* The pixels of the clip that it touches. */
+ALWAYS_INLINE bool planner_finds_blit(const Planner *planner, Placed at, PixelRect *bounds)
+{
+    const PixelRect clip = planner->state.clip.outer;
+    int x0 = MAX(at.x, clip.x0), x1 = MIN(at.x + pixel_rect_width(at.texels), clip.x1);
+    int y0 = MAX(at.y, clip.y0), y1 = MIN(at.y + pixel_rect_height(at.texels), clip.y1);
+    *bounds = pixel_rect(x0, y0, x1, y1);
+    return x0 < x1 && y0 < y1;
+}
+
+/* Like planner_draw. Sprites and glyphs come this way, so the item is made where it stays. */
+ALWAYS_INLINE void planner_blit(Planner *planner, Placed at, PixelRect bounds, uint32_t image, Pixel tint)
+{
+    Item *item = planner_push(planner);
+    if (!item)
+        return;
+    item_set_blit(item, at, bounds, image, tint);
+    if (!pixel_rect_contains(planner->state.clip.inner, bounds))
+        planner_append_split(planner, planner->plan->items.items[--planner->plan->items.count]);
+    planner->drawn.bounds = pixel_rect_union(planner->drawn.bounds, bounds);
+    planner->drawn.draws++;
+}
+
+/* Whether the open group is the frame, and that is transparent. */
+static inline bool planner_is_blank(const Planner *planner)
+{
+    const Plan *plan = planner->plan;
+    return !planner->groups && !plan->items.count && !plan->background && !plan->keeps_target;
 }
 
 /* The innermost open scope of at least that kind, or NULL. */
@@ -209,6 +279,11 @@ void scope_push_blend(Planner *planner, RelumeBlend blend);
 void scope_push_filter(Planner *planner, const StepsOp *filter);
 void scope_push_picture(Planner *planner, const PictureOp *op);
 void scope_pop(Planner *planner);
+
+/* In recall.c. If the first gives false, the picture is to be planned, and the last called after it. */
+bool recall_picture(Planner *planner, const PictureOp *op);
+void recall_note_image(Planner *planner, PlanImage *image);
+void recall_note_picture(Planner *planner);
 
 /* In filters.c. The first gives all that can reach the clip through the filter. */
 PixelRect filter_reach(const Planner *planner, const StepsOp *filter);

@@ -2,7 +2,7 @@
 #include "plan/schedule.h"
 
 #include "base/error.h"
-#include "base/hash.h"
+#include "plan/hashes.h"
 #include "plan/planner.h"
 
 #include <stdlib.h>
@@ -11,9 +11,6 @@
 /* Pictures deeper than this within changing ones are not cached, as each depth takes one more look at their items. */
 #define MAX_PICTURE_DEPTH 4
 
-/* A picture with fewer items, and none of them shaped, is about as quick to draw again. */
-#define LEAST_CACHED_ITEMS 16
-
 /* Layers are drawn in batches, within which those of one depth go side by side. Sheets are reused between batches. */
 #define BATCH_LAYERS 96
 #define BATCH_PIXELS (2 << 20)
@@ -21,11 +18,8 @@
 static bool survey(Schedule *schedule, const Tiles *held)
 {
     const Plan *plan = schedule->plan;
-    if (!ARRAY_RESERVE(&schedule->hashes, plan->items.count))
-        return false;
-    for (size_t i = 0; i < plan->items.count; i++)
-        schedule->hashes.items[i] = plan_hash_item(plan, &plan->items.items[i]);
-    if (!tiles_survey(&schedule->tiles, plan, schedule->hashes.items))
+    if (!ARRAY_RESERVE(&schedule->hashes, plan->items.count) ||
+        !tiles_survey(&schedule->tiles, plan, schedule->hashes.items))
         return false;
     schedule->damage = tiles_compare(held, &schedule->tiles);
     return true;
@@ -50,30 +44,34 @@ static bool list_layers(Schedule *schedule, Stash *stash, uint64_t *room)
     return true;
 }
 
-/* Makes a layer of a picture that the last frame had too, and gives the item that draws it in place of its group. */
-static bool cache_picture(Schedule *schedule, Stash *stash, size_t index, uint64_t *room, Item *blit)
+/* Makes a layer of a picture that the last frame had too, and gives the item that draws it in the picture's place. */
+static bool cache_picture(Schedule *schedule, Stash *stash, Pass pass, uint64_t key, uint64_t *room, Item *blit)
 {
-    const Item *begin = &schedule->plan->items.items[index], *end = begin + 1 + begin->extent;
-    PixelRect area = begin->bounds;
+    PixelRect area = pass.area;
     uint64_t size = (uint64_t)pixel_rect_area(area) * sizeof(Pixel);
-    if (size > *room || schedule->layers.count >> ITEM_IMAGE_BITS)
+    if (!key || size > *room || schedule->layers.count >> ITEM_IMAGE_BITS)
         return false;
-    uint64_t key = hash_mix((uint64_t)pixel_rect_width(area), (uint64_t)pixel_rect_height(area));
-    bool is_costly = begin->extent >= LEAST_CACHED_ITEMS;
-    for (size_t i = 1; i <= begin->extent; i++) {
-        key = hash_mix(key, plan_hash_place(schedule->hashes.items[index + i], begin + i, area));
-        is_costly |= begin[i].is_shaped;
-    }
-    key = hash_key(key);
-    LayerState *layer = is_costly && stash_note_picture(stash, key) ? ARRAY_PUSH(&schedule->layers) : NULL;
+    LayerState *layer = stash_note_picture(stash, key) ? ARRAY_PUSH(&schedule->layers) : NULL;
     if (!layer)
         return false;
-    *layer = (LayerState){{area, begin + 1, begin->extent, .sheet = stash_find(stash, key)}, key, .is_kept = true};
+    pass.sheet = stash_find(stash, key);
+    *layer = (LayerState){pass, key, .is_kept = true};
     *room -= size;
-    *blit = item_blit(area, area.x0, area.y0, pixel_rect_width(area), pixel_rect_height(area), end->color);
+    *blit = item_blit(area, area.x0, area.y0, pixel_rect_width(area), pixel_rect_height(area), PIXEL_WHITE);
     blit->from_layer = true;
     blit->image = (uint32_t)schedule->layers.count - 1;
     return true;
+}
+
+/* One that has to be drawn and has no sheet needs its items after all. */
+static void cache_recalled(Schedule *schedule, Stash *stash, const Item *item, uint64_t *room, Item *blit)
+{
+    Recall *recall = &schedule->plan->recall;
+    *blit = *item;
+    bool is_cached = cache_picture(schedule, stash, (Pass){.area = item->bounds},
+                                   recall->memos.items[item->image].layer_key, room, blit);
+    if ((!is_cached || !schedule_sheet(schedule, blit)) && damage_overlaps(&schedule->damage, item->bounds))
+        recall_want(recall, item->image, !is_cached);
 }
 
 /* The plan's own items serve until one has to be left out or replaced. */
@@ -83,21 +81,26 @@ static bool choose_items(Schedule *schedule, Stash *stash, uint64_t *room)
     size_t count = schedule->plan->items.count, chosen = 0, picture_ends[MAX_PICTURE_DEPTH];
     bool is_copied = false;
     int depth = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, taken = 1; i < count; i += taken, taken = 1) {
         const Item *item = &items[i];
-        size_t skipped = 0;
         Item blit;
-        depth -= depth && picture_ends[depth - 1] == i;
-        if (item->kind == ITEM_GROUP_BEGIN && item->extent && depth < MAX_PICTURE_DEPTH) {
-            if (cache_picture(schedule, stash, i, room, &blit)) {
-                skipped = item->extent + 1;
+        while (depth && picture_ends[depth - 1] <= i)
+            depth--;
+        if (item->kind == ITEM_RECALLED) {
+            cache_recalled(schedule, stash, item, room, &blit);
+            item = &blit;
+        } else if (item_begins_picture(item) && depth < MAX_PICTURE_DEPTH) {
+            uint64_t key = plan_hash_picture(item, schedule->hashes.items + i);
+            if (cache_picture(schedule, stash, (Pass){item->area, item + 1, item->extent, .sheet = NULL}, key, room,
+                              &blit)) {
+                taken = picture_item_count(item);
                 item = &blit;
             } else {
-                picture_ends[depth++] = i + item->extent + 1;
+                picture_ends[depth++] = i + picture_item_count(item);
             }
         }
-        bool is_visible = damage_overlaps(&schedule->damage, item->bounds);
-        if (!is_copied && (skipped || !is_visible)) {
+        bool is_visible = damage_overlaps(&schedule->damage, item->bounds) || item->kind == ITEM_PICTURE;
+        if (!is_copied && (item == &blit || !is_visible)) {
             if (!ARRAY_RESERVE(&schedule->visible, count))
                 return false;
             memcpy(schedule->visible.items, items, chosen * sizeof *items);
@@ -106,7 +109,6 @@ static bool choose_items(Schedule *schedule, Stash *stash, uint64_t *room)
         if (is_copied && is_visible)
             schedule->visible.items[chosen] = *item;
         chosen += is_visible;
-        i += skipped;
     }
     schedule->frame.items = is_copied ? schedule->visible.items : items;
     schedule->frame.count = chosen;
@@ -187,20 +189,37 @@ static bool order_passes(Schedule *schedule, Stash *stash)
     return true;
 }
 
-RelumeStatus schedule_build(Schedule *schedule, const Plan *plan, const Tiles *held, Stash *stash, Crew crew,
-                            RelumeError *error)
+static bool choose_frame(Schedule *schedule, const Tiles *held, Stash *stash)
 {
+    const Plan *plan = schedule->plan;
     uint64_t room = stash->budget;
-    schedule->plan = plan;
     schedule->damage = (Damage){1, {plan->area}};
     schedule->frame = (Pass){.area = plan->area, .items = plan->items.items, .count = plan->items.count};
+    if (!list_layers(schedule, stash, &room) || (held && !survey(schedule, held)))
+        return false;
+    /* The executors pass over what lies outside the damage, so that is worth leaving out only if it is much. */
+    bool has_choice = plan->has_pictures || plan->shapes.count || plan->layers.count ||
+                      2 * damage_area(&schedule->damage) < (uint64_t)pixel_rect_area(plan->area) ||
+                      schedule->damage.count > 2;
+    return !held || !has_choice || choose_items(schedule, stash, &room);
+}
+
+RelumeStatus schedule_build(Schedule *schedule, Plan *plan, const Tiles *held, Stash *stash, Crew crew,
+                            RelumeError *error)
+{
+    schedule->plan = plan;
     schedule->passes.count = schedule->shapes.count = 0;
-    if (!list_layers(schedule, stash, &room) || !ARRAY_RESERVE(&schedule->shapes, plan->shapes.count) ||
-        (held && !(survey(schedule, held) && choose_items(schedule, stash, &room))))
+    do {
+        RelumeStatus status = plan->recall.lacks_items ? plan_rebuild(plan, error) : RELUME_OK;
+        if (status || !choose_frame(schedule, held, stash))
+            return status ? status : FAIL_MEMORY(error);
+    } while (plan->recall.lacks_items);
+    if (!ARRAY_RESERVE(&schedule->shapes, plan->shapes.count))
         return FAIL_MEMORY(error);
     while (schedule->shapes.count < plan->shapes.count)
         schedule->shapes.items[schedule->shapes.count++] = (ShapeState){0};
-    note_needs(schedule, &schedule->frame);
+    if (plan->has_groups || plan->shapes.count || schedule->layers.count)
+        note_needs(schedule, &schedule->frame);
     for (size_t i = schedule->layers.count; i-- > 0;) {
         LayerState *layer = &schedule->layers.items[i];
         layer->is_drawn = layer->is_needed && !layer->pass.sheet;
@@ -212,10 +231,7 @@ RelumeStatus schedule_build(Schedule *schedule, const Plan *plan, const Tiles *h
 
 Effort schedule_effort(const Schedule *schedule)
 {
-    Effort effort = {.layers = schedule->passes.count};
-    for (int i = 0; i < schedule->damage.count; i++)
-        effort.pixels += (uint64_t)pixel_rect_area(schedule->damage.rects[i]);
-    return effort;
+    return (Effort){damage_area(&schedule->damage), schedule->passes.count};
 }
 
 void schedule_finish(Schedule *schedule)

@@ -40,7 +40,7 @@ typedef struct {
 
 /* Zeroed, it is empty. It keeps its memory from one frame to the next. */
 typedef struct {
-    const Plan *plan;
+    Plan *plan;
     Tiles tiles;   /* what the target will hold */
     Damage damage; /* where the frame has to be drawn */
     Pass frame;
@@ -54,10 +54,11 @@ typedef struct {
 } Schedule;
 
 /*
- * With `held`, which is what the target holds now, only the damage is drawn, and pictures are cached. Whatever comes of
+ * With `held`, which is what the target holds now, only the damage is drawn, and pictures are cached. It may
+ * rebuild the plan. Whatever comes of
  * it, stash_end_frame must follow.
  */
-RelumeStatus schedule_build(Schedule *schedule, const Plan *plan, const Tiles *held, Stash *stash, Crew crew,
+RelumeStatus schedule_build(Schedule *schedule, Plan *plan, const Tiles *held, Stash *stash, Crew crew,
                             RelumeError *error);
 void schedule_finish(Schedule *schedule);
 

@@ -97,59 +97,81 @@ typedef struct {
     bool is_level; /* its baseline runs along a row, and goes on the nearest edge of one */
 } Run;
 
+/* Where a glyph's mask goes: whole pixels, and quarters of one. */
+typedef struct {
+    int x, y, phase_x, phase_y;
+    uint64_t key;
+} Spot;
+
 /* `origin` is within FAR of 0. */
-static void draw_mask(Planner *planner, const Run *run, const Outline *outline, Point origin, Area around)
+ALWAYS_INLINE Spot find_spot(const Run *run, const Outline *outline, Point origin)
 {
     const int far = (int)FAR * GLYPH_PHASES;
-    int across = (int)(origin.x * GLYPH_PHASES + far + 0.5);
-    int down = run->is_level ? (int)(origin.y + FAR + 0.5) * GLYPH_PHASES : (int)(origin.y * GLYPH_PHASES + far + 0.5);
-    int phase_x = across % GLYPH_PHASES, phase_y = down % GLYPH_PHASES;
-    uint64_t key = hash_key(
-        hash_mix(run->hash, (outline->id * GLYPH_PHASES + (uint64_t)phase_x) * GLYPH_PHASES + (uint64_t)phase_y));
-    Stocked *mask = stock_find(&planner->plan->stock, key);
-    if (!mask) {
-        Matrix matrix = run->matrix;
-        matrix.e = (double)phase_x / GLYPH_PHASES;
-        matrix.f = (double)phase_y / GLYPH_PHASES;
-        PixelRect bounds = pixel_rect(round_down(around.x0 + matrix.e), round_down(around.y0 + matrix.f),
-                                      round_up(around.x1 + matrix.e), round_up(around.y1 + matrix.f));
-        if (pixel_rect_is_empty(bounds))
-            return;
-        mask = stock_add_mask(&planner->plan->stock, key, outline->path, &matrix, bounds);
-    }
-    if (!planner_use_stocked(planner, mask))
-        return;
-    int x = across / GLYPH_PHASES - (int)FAR + mask->left, y = down / GLYPH_PHASES - (int)FAR + mask->top;
-    int width = mask->content->width, height = mask->content->height;
-    PixelRect bounds = pixel_rect_intersection(pixel_rect(x, y, x + width, y + height), planner->state.clip.outer);
+    unsigned across = (unsigned)(int)(origin.x * GLYPH_PHASES + far + 0.5);
+    unsigned down = (unsigned)(run->is_level ? (int)(origin.y + FAR + 0.5) * GLYPH_PHASES
+                                             : (int)(origin.y * GLYPH_PHASES + far + 0.5));
+    uint64_t number = (outline->id * GLYPH_PHASES + across % GLYPH_PHASES) * GLYPH_PHASES + down % GLYPH_PHASES;
+    return (Spot){(int)(across / GLYPH_PHASES) - (int)FAR, (int)(down / GLYPH_PHASES) - (int)FAR, across % GLYPH_PHASES,
+                  down % GLYPH_PHASES, hash_key(run->hash + 2 * number)};
+}
+
+ALWAYS_INLINE void draw_mask(Planner *planner, Stocked *mask, Spot spot, Pixel color)
+{
+    Placed at = {spot.x + mask->left, spot.y + mask->top, mask->texels};
+    PixelRect bounds;
+    if (planner_finds_blit(planner, at, &bounds) && planner_use_stocked(planner, mask))
+        planner_blit(planner, at, bounds, mask->image, color);
+}
+
+static void draw_new_mask(Planner *planner, const Run *run, const Outline *outline, Spot spot, Area around)
+{
+    Matrix matrix = run->matrix;
+    matrix.e = (double)spot.phase_x / GLYPH_PHASES;
+    matrix.f = (double)spot.phase_y / GLYPH_PHASES;
+    PixelRect bounds = pixel_rect(round_down(around.x0 + matrix.e), round_down(around.y0 + matrix.f),
+                                  round_up(around.x1 + matrix.e), round_up(around.y1 + matrix.f));
     if (pixel_rect_is_empty(bounds))
         return;
-    Item item = item_blit(bounds, x, y, width, height, run->color);
-    item.image = mask->image;
-    planner_draw(planner, &item);
+    Stocked *mask = stock_add_mask(&planner->plan->stock, spot.key, outline->path, &matrix, bounds);
+    if (planner_require_memory(planner, mask))
+        draw_mask(planner, mask, spot, run->color);
+}
+
+/* For one that has no mask, or may not use it. */
+static void draw_glyph(Planner *planner, const Run *run, const Outline *outline, Point origin)
+{
+    const Area clip = planner->state.clip.area, around = matrix_apply_area(&run->matrix, outline->bounds);
+    if (!(origin.x + around.x1 + 1 > clip.x0 && origin.x + around.x0 - 1 < clip.x1 &&
+          origin.y + around.y1 + 1 > clip.y0 && origin.y + around.y0 - 1 < clip.y1))
+        return;
+    if (around.x1 - around.x0 < MAX_MASK_SIDE && around.y1 - around.y0 < MAX_MASK_SIDE &&
+        fabs(around.x0) + fabs(around.y0) < MAX_OVERHANG && planner->stock_used < MAX_STOCK_USED) {
+        draw_new_mask(planner, run, outline, find_spot(run, outline, origin), around);
+        return;
+    }
+    Item item = {.color = run->color};
+    Matrix matrix = run->matrix;
+    matrix.e = origin.x;
+    matrix.f = origin.y;
+    if (make_item(planner, (Shape){.path = outline->path}, &matrix, outline->bounds, &item))
+        planner_draw(planner, &item);
 }
 
 void shape_draw_glyphs(Planner *planner, const GlyphsOp *op)
 {
     const Matrix whole = matrix_multiply(&planner->state.matrix, &op->matrix);
-    const Area clip = planner->state.clip.area;
     Run run = {{whole.a, whole.b, whole.c, whole.d, 0, 0}, 0, pixel_from_color(op->color), fabs(whole.b) < NEGLIGIBLE};
     run.hash = hash_bytes(0, &run.matrix, sizeof run.matrix);
     for (const PlacedGlyph *glyph = op->glyphs; run.color && glyph < op->glyphs + op->count; glyph++) {
-        const Outline *outline = glyph->outline;
         Point origin = matrix_apply(&whole, (Point){glyph->x, glyph->y});
-        Area around = matrix_apply_area(&run.matrix, outline->bounds);
-        if (!(origin.x + around.x1 + 1 > clip.x0 && origin.x + around.x0 - 1 < clip.x1 &&
-              origin.y + around.y1 + 1 > clip.y0 && origin.y + around.y0 - 1 < clip.y1))
-            continue;
-        if (around.x1 - around.x0 < MAX_MASK_SIDE && around.y1 - around.y0 < MAX_MASK_SIDE &&
-            fabs(around.x0) + fabs(around.y0) < MAX_OVERHANG && planner->stock_used < MAX_STOCK_USED) {
-            draw_mask(planner, &run, outline, origin, around);
-            continue;
+        if (fabs(origin.x) + fabs(origin.y) < FAR && planner->stock_used < MAX_STOCK_USED) {
+            Spot spot = find_spot(&run, glyph->outline, origin);
+            Stocked *mask = stock_find(&planner->plan->stock, spot.key);
+            if (mask) {
+                draw_mask(planner, mask, spot, run.color);
+                continue;
+            }
         }
-        Item item = {.color = run.color};
-        Matrix matrix = {whole.a, whole.b, whole.c, whole.d, origin.x, origin.y};
-        if (make_item(planner, (Shape){.path = outline->path}, &matrix, outline->bounds, &item))
-            planner_draw(planner, &item);
+        draw_glyph(planner, &run, glyph->outline, origin);
     }
 }

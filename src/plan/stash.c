@@ -126,14 +126,16 @@ void stash_end_frame(Stash *stash, bool was_drawn)
     stash->frame++;
     while (stash->size > (was_drawn ? stash->budget : 0) && stash_evict(stash))
         continue;
-    map_finish(&stash->earlier_pictures);
+    Map emptied = stash->earlier_pictures;
+    map_clear(&emptied);
     stash->earlier_pictures = stash->pictures;
-    stash->pictures = (Map){0};
+    stash->pictures = emptied;
 }
 
 void stash_clear(Stash *stash)
 {
     stash_end_frame(stash, false);
+    map_finish(&stash->pictures);
     map_finish(&stash->earlier_pictures);
     map_finish(&stash->keys);
 }

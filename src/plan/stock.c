@@ -5,9 +5,6 @@
 
 #define IDLE_ALLOWANCE ((size_t)4 << 20)
 
-/* The surfaces of a display take turns with one planner. */
-#define TURNS_KEPT 8
-
 void stock_begin(Stock *stock)
 {
     stock->turn++;
@@ -44,7 +41,7 @@ Stocked *stock_add(Stock *stock, uint64_t key, int width, int height)
     }
     index->index = stock->entries.count++;
     Stocked *entry = &stock->entries.items[index->index];
-    *entry = (Stocked){.content = content, .key = key};
+    *entry = (Stocked){.content = content, .texels = pixel_rect(0, 0, width, height), .key = key};
     stock->size += stocked_size(entry);
     return entry;
 }

@@ -5,8 +5,12 @@
 #include "content/content.h"
 #include "geometry/raster.h"
 
+/* The surfaces of a display take turns with one planner. */
+#define TURNS_KEPT 8
+
 typedef struct {
     Content *content;
+    PixelRect texels;
     int16_t left, top; /* of a mask, from its glyph's origin */
     uint32_t image;    /* its index in that list of images */
     uint64_t key, used_in, listed_in;

@@ -64,9 +64,8 @@ static Word *insert(uint64_t key, size_t size)
 static void age(void)
 {
     Half emptied = old;
-    if (emptied.offsets.count)
-        memset(emptied.offsets.entries, 0, emptied.offsets.capacity * sizeof(MapEntry));
-    emptied.offsets.count = emptied.bytes.count = 0;
+    map_clear(&emptied.offsets);
+    emptied.bytes.count = 0;
     old = young;
     young = emptied;
 }

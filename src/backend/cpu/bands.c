@@ -37,34 +37,39 @@ static int count_bands(const Pass *pass)
     return (pixel_rect_height(pass->area) + BAND_ROWS - 1) / BAND_ROWS;
 }
 
-/* The rows of an item within a pass's area, counted from its top. */
-ALWAYS_INLINE PixelRect rows_of(const Item *item, PixelRect area)
+/* Most items reach into one band or two, and which of those it is would be mispredicted. */
+ALWAYS_INLINE bool list_item(BandItems *first, BandItems *last, uint32_t index)
 {
-    return pixel_rect(0, MAX(item->bounds.y0, area.y0) - area.y0, 0,
-                      CLAMP(item->bounds.y1, area.y0, area.y1) - area.y0);
+    if (!ARRAY_RESERVE(first, first->count + 2) || !ARRAY_RESERVE(last, last->count + 2))
+        return false;
+    size_t first_count = first->count, last_count = last->count;
+    first->items[first_count] = last->items[last_count] = index;
+    first->count = first_count + 1;
+    last->count = last_count + 1;
+    for (first++; first < last; first++) {
+        if (!ARRAY_RESERVE(first, first->count + 1))
+            return false;
+        first->items[first->count++] = index;
+    }
+    return true;
 }
 
-/* A counting sort, which keeps the items of each band in order. */
 static bool sort_into_bands(Sorting *sorting, const Pass *pass)
 {
     const Pass at = *pass;
     size_t band_count = (size_t)count_bands(pass);
-    if (!ARRAY_RESERVE(&sorting->starts, band_count + 2))
+    if (!ARRAY_RESERVE(sorting, band_count))
         return false;
-    size_t *starts = memset(sorting->starts.items, 0, (band_count + 2) * sizeof *starts);
-    for (size_t i = 0; i < at.count; i++) {
-        PixelRect rows = rows_of(&at.items[i], at.area);
-        for (int band = rows.y0 / BAND_ROWS; band * BAND_ROWS < rows.y1; band++)
-            starts[band + 2]++;
-    }
+    while (sorting->count < band_count)
+        sorting->items[sorting->count++] = (BandItems){0};
+    BandItems *lists = sorting->items;
     for (size_t band = 0; band < band_count; band++)
-        starts[band + 2] += starts[band + 1];
-    if (!ARRAY_RESERVE(&sorting->indices, starts[band_count + 1] + 1))
-        return false;
+        lists[band].count = 0;
     for (size_t i = 0; i < at.count; i++) {
-        PixelRect rows = rows_of(&at.items[i], at.area);
-        for (int band = rows.y0 / BAND_ROWS; band * BAND_ROWS < rows.y1; band++)
-            sorting->indices.items[starts[band + 1]++] = (uint32_t)i;
+        int top = MAX(at.items[i].bounds.y0, at.area.y0) - at.area.y0,
+            bottom = MIN(at.items[i].bounds.y1, at.area.y1) - at.area.y0;
+        if (top < bottom && !list_item(lists + top / BAND_ROWS, lists + (bottom - 1) / BAND_ROWS, (uint32_t)i))
+            return false;
     }
     return true;
 }
@@ -126,7 +131,7 @@ static void draw_band(void *context, int index, int seat_index)
     Seat *seat = &bands->seats.items[seat_index];
     PixelRect area = pass->area;
     int top = area.y0 + index * BAND_ROWS;
-    const size_t *starts = drawing->sorting->starts.items + index;
+    const BandItems *listed = &drawing->sorting->items[index];
     bool is_drawn =
         ARRAY_RESERVE(&seat->layers, (size_t)(pass->group_depth + 1) * BAND_ROWS * (size_t)drawing->bitmap->stride);
     for (int i = 0; i < drawing->damage->count && is_drawn; i++) {
@@ -144,8 +149,7 @@ static void draw_band(void *context, int index, int seat_index)
                      .layers = seat->layers.items,
                      .raster = &seat->raster,
                      .interrupted = bands->interrupted};
-        is_drawn =
-            kernels[bands->set](&band, pass->items, drawing->sorting->indices.items + starts[0], starts[1] - starts[0]);
+        is_drawn = kernels[bands->set](&band, pass->items, listed->items, listed->count);
     }
     if (!is_drawn)
         bands->out_of_memory = true;
@@ -221,8 +225,7 @@ static RelumeStatus draw_scheduled(Bands *bands, const Bitmap *frame, RelumeErro
     return bands->out_of_memory ? FAIL_MEMORY(error) : *bands->interrupted ? FAIL_INTERRUPTED(error) : RELUME_OK;
 }
 
-RelumeStatus bands_draw(Bands *bands, const Plan *plan, const Bitmap *frame, Tiles *held, Stash *stash,
-                        RelumeError *error)
+RelumeStatus bands_draw(Bands *bands, Plan *plan, const Bitmap *frame, Tiles *held, Stash *stash, RelumeError *error)
 {
     RelumeStatus status = schedule_build(&bands->schedule, plan, held, stash, bands->crew, error);
     if (!status)
@@ -241,8 +244,9 @@ void bands_finish(Bands *bands)
 {
     for (size_t i = 0; i < bands->seats.count; i++) {
         Seat *seat = &bands->seats.items[i];
-        free(seat->sorting.starts.items);
-        free(seat->sorting.indices.items);
+        for (size_t band = 0; band < seat->sorting.count; band++)
+            free(seat->sorting.items[band].items);
+        free(seat->sorting.items);
         free(seat->layers.items);
         raster_finish(&seat->raster);
     }

@@ -7,11 +7,9 @@
 #define BAND_ROWS 32
 _Static_assert(BAND_ROWS <= MAX_RASTER_ROWS, "a band is rasterised at once");
 
-/* A pass's items by band: band b has those whose indices run from starts[b] to starts[b + 1]. */
-typedef struct {
-    ARRAY(size_t) starts;
-    ARRAY(uint32_t) indices;
-} Sorting;
+/* For each band, the indices of a pass's items that reach into it. */
+typedef ARRAY(uint32_t) BandItems;
+typedef ARRAY(BandItems) Sorting;
 
 /* What one thread draws with. */
 typedef struct {
@@ -39,6 +37,5 @@ extern const SheetOps cpu_sheets;
  * `frame` has the size of the plan's area, and the stride of bitmap_target_stride. With `held`, which says what it
  * holds and is kept up to date, only the damage is drawn.
  */
-RelumeStatus bands_draw(Bands *bands, const Plan *plan, const Bitmap *frame, Tiles *held, Stash *stash,
-                        RelumeError *error);
+RelumeStatus bands_draw(Bands *bands, Plan *plan, const Bitmap *frame, Tiles *held, Stash *stash, RelumeError *error);
 void bands_finish(Bands *bands);

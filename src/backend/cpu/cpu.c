@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define CACHE_LINE 64
-
 typedef struct {
     Backend base;
     Bands bands;
@@ -54,7 +52,7 @@ static DrawResult create_target(Backend *backend, const Target *wanted, Target *
     return DRAW_DONE;
 }
 
-static DrawResult draw(Backend *backend, Target *target, const Plan *plan, RelumeError *error)
+static DrawResult draw(Backend *backend, Target *target, Plan *plan, RelumeError *error)
 {
     Output *output = target->output;
     CpuTarget *own = (CpuTarget *)target;

@@ -97,7 +97,7 @@ bool IN_THIS_SET(draw_band)(const Band *band, const Item *items, const uint32_t 
     const ptrdiff_t stride = band->stride, layer_size = pixel_rect_height(window) * stride;
     int depth = 0;
     Pixel *surface = band->pixels;
-    if (band->clears)
+    if (band->clears && !(count && item_hides(&items[indices[0]], window)))
         set_pixels(&(Patch){NULL, surface, stride, pixel_rect_width(window), pixel_rect_height(window), 0, 0},
                    band->background);
 

@@ -23,7 +23,7 @@ static Bands bands_for(Crew crew)
     return (Bands){.crew = crew, .set = processor_set()};
 }
 
-static RelumeStatus execute_with(Bands *bands, const Plan *plan, const Bitmap *frame, RelumeError *error)
+static RelumeStatus execute_with(Bands *bands, Plan *plan, const Bitmap *frame, RelumeError *error)
 {
     Stash stash = {.ops = &cpu_sheets};
     RelumeStatus status = bands_draw(bands, plan, frame, NULL, &stash, error);
@@ -31,7 +31,7 @@ static RelumeStatus execute_with(Bands *bands, const Plan *plan, const Bitmap *f
     return status;
 }
 
-static RelumeStatus execute(const Plan *plan, Crew crew, const Bitmap *frame, RelumeError *error)
+static RelumeStatus execute(Plan *plan, Crew crew, const Bitmap *frame, RelumeError *error)
 {
     Bands bands = bands_for(crew);
     RelumeStatus status = execute_with(&bands, plan, frame, error);
@@ -91,16 +91,16 @@ void offscreen_destroy(Offscreen *offscreen)
     leave_crew();
 }
 
-RelumeStatus offscreen_draw_over(Offscreen *offscreen, const RelumePicture *picture, const Bitmap *target,
+RelumeStatus offscreen_draw_over(Offscreen *offscreen, const RelumePicture *picture, const Bitmap *target, bool is_new,
                                  RelumeError *error)
 {
-    PlanFrame frame = {target->width, target->height, 1, true, NULL};
+    PlanFrame frame = {target->width, target->height, 1, !is_new, NULL, false};
     RelumeStatus status = plan_build(&offscreen->plan, picture->scene, picture->textures, frame, error);
     return status ? status : execute_with(&offscreen->bands, &offscreen->plan, target, error);
 }
 
 /* No upkeep hears of what a picture loads, so it is unloaded again here. */
-static RelumeStatus execute_and_unload(const Plan *plan, Crew crew, const Bitmap *frame, RelumeError *error)
+static RelumeStatus execute_and_unload(Plan *plan, Crew crew, const Bitmap *frame, RelumeError *error)
 {
     bool *was_unloaded = calloc(plan->images.count + 1, sizeof *was_unloaded);
     if (!was_unloaded)
@@ -128,7 +128,7 @@ RelumeStatus offscreen_draw_picture(const RelumePicture *picture, double scale, 
     if (status)
         return status;
     Plan plan = {0};
-    PlanFrame frame = {bitmap->width, bitmap->height, scale, false, NULL};
+    PlanFrame frame = {bitmap->width, bitmap->height, scale, false, NULL, false};
     status = plan_build(&plan, picture->scene, picture->textures, frame, error);
     if (!status)
         status = execute_and_unload(&plan, crew, bitmap, error);
@@ -143,7 +143,7 @@ RelumeStatus offscreen_draw_picture(const RelumePicture *picture, double scale, 
 RelumeStatus overdraw_plan(Overdraw *overdraw, const RelumeScene *scene, const BoundTexture *textures,
                            BoundTexture target, RelumeError *error)
 {
-    PlanFrame frame = {target.content->width, target.content->height, target.scale, true, target.content};
+    PlanFrame frame = {target.content->width, target.content->height, target.scale, true, target.content, false};
     RelumeStatus status = plan_build(&overdraw->plan, scene, textures, frame, error);
     overdraw->target = target.content;
     if (!status) {
@@ -173,7 +173,7 @@ bool overdraw_is_small(const Overdraw *overdraw)
 
 RelumeStatus overdraw_paint(Overdraw *overdraw, Crew crew, RelumeError *error)
 {
-    const Plan *plan = &overdraw->plan;
+    Plan *plan = &overdraw->plan;
     if (pixel_rect_is_empty(overdraw->place))
         return RELUME_OK;
     RelumeStatus status =

@@ -14,8 +14,9 @@ typedef struct Offscreen Offscreen;
 Offscreen *offscreen_create(void);
 void offscreen_destroy(Offscreen *offscreen);
 
-/* Draws a picture's operations over a bitmap from bitmap_init_target, a pixel to a point, and not as a group. */
-RelumeStatus offscreen_draw_over(Offscreen *offscreen, const RelumePicture *picture, const Bitmap *target,
+/* Draws a picture's operations over a bitmap from bitmap_init_target, a pixel to a point, and not as a group. One that
+ * `is_new` is cleared first. */
+RelumeStatus offscreen_draw_over(Offscreen *offscreen, const RelumePicture *picture, const Bitmap *target, bool is_new,
                                  RelumeError *error);
 
 /* A scene on its way over a texture's content. Zeroed, it is empty; after a failure it still needs finishing. */

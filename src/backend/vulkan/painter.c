@@ -49,6 +49,7 @@ static unsigned traits_of(const Item *item)
         [ITEM_RECOLOR] = TRAIT_RECOLORS,
         [ITEM_RECOLOR_LINEAR] = TRAIT_RECOLORS,
         [ITEM_GROUP_END] = TRAIT_UNFILTERED | TRAIT_LAYERS,
+        [ITEM_PICTURE] = 0,
     };
     return traits[item->kind];
 }

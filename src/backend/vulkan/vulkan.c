@@ -137,8 +137,8 @@ static DrawResult create_target(Backend *backend, const Target *wanted, Target *
     return result;
 }
 
-static DrawResult draw_on(VulkanBackend *vulkan, VulkanTarget *target, Slate *slate, VkSemaphore ready,
-                          const Plan *plan, RelumeError *error)
+static DrawResult draw_on(VulkanBackend *vulkan, VulkanTarget *target, Slate *slate, VkSemaphore ready, Plan *plan,
+                          RelumeError *error)
 {
     Painter *painter = &vulkan->painter;
     cache_begin(&vulkan->cache, plan);
@@ -158,7 +158,7 @@ static DrawResult draw_on(VulkanBackend *vulkan, VulkanTarget *target, Slate *sl
     return is_drawn ? DRAW_DONE : DRAW_FAILED;
 }
 
-static DrawResult try_draw(VulkanBackend *vulkan, VulkanTarget *target, const Plan *plan, RelumeError *error)
+static DrawResult try_draw(VulkanBackend *vulkan, VulkanTarget *target, Plan *plan, RelumeError *error)
 {
     Output *output = target->base.output;
     Slate *slate = &target->slate;
@@ -177,7 +177,7 @@ static DrawResult try_draw(VulkanBackend *vulkan, VulkanTarget *target, const Pl
 }
 
 /* What is cached may be all that keeps a frame from fitting. The room for it then grows back slowly. */
-static DrawResult draw(Backend *backend, Target *target, const Plan *plan, RelumeError *error)
+static DrawResult draw(Backend *backend, Target *target, Plan *plan, RelumeError *error)
 {
     VulkanBackend *vulkan = (VulkanBackend *)backend;
     Stash *stash = &((VulkanTarget *)target)->stash;

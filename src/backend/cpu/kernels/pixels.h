@@ -105,26 +105,67 @@ static inline void set_pixels(const Patch *patch, Pixel color)
     }
 }
 
-/* Draws `from`, or with none the colour alone. */
-ALWAYS_INLINE void blend_rows(const Patch *patch, const Pixel *from, ptrdiff_t from_stride, Pixel tint, bool has_source,
-                              bool tinted)
+/* What is drawn over a patch: pixels, a colour, or their product. */
+typedef struct {
+    const Pixel *pixels;
+    ptrdiff_t stride;
+    U32 color;
+    bool has_pixels, is_tinted;
+} Source;
+
+ALWAYS_INLINE U32 source_at(const Source *source, const Pixel *at)
 {
-    int width = patch->width, last = (width - 1) & -LANES;
-    U32 color = splat(tint), tail = first_lanes(width - last);
-    ptrdiff_t stride = patch->stride;
-    Pixel *row = patch->first;
-    for (int y = 0, rows = patch->rows; y < rows; y++, row += stride) {
-        for (int x = 0;; x += LANES) {
-            U32 source = has_source ? load(from + y * from_stride + x) : color;
-            if (tinted)
-                source = narrow(multiply(widen(source), widen(color)));
-            if (x == last) {
-                draw_over(row + x, source & tail);
-                break;
-            }
-            draw_over(row + x, source);
+    U32 pixels = source->has_pixels ? load(at) : source->color;
+    return source->is_tinted ? narrow(multiply(widen(pixels), widen(source->color))) : pixels;
+}
+
+/* So many vectors are drawn without a loop. */
+#define BLOCK 4
+
+/* A large image comes from memory, and the processor's own prefetching stops at the end of each page. */
+#define PREFETCHED_PIXELS 512
+
+ALWAYS_INLINE void blend_blocks(const Patch at, const Source *source, int width)
+{
+    for (int y = 0; y < at.rows; y++) {
+        Pixel *row = at.first + y * at.stride;
+        const Pixel *from = source->pixels + y * source->stride;
+        for (int x = 0; x < width; x += BLOCK * LANES) {
+            for (int i = 0; source->has_pixels && i < BLOCK * LANES; i += 16)
+                __builtin_prefetch(from + x + i + PREFETCHED_PIXELS);
+            for (int i = x; i < x + BLOCK * LANES; i += LANES)
+                draw_over(row + i, source_at(source, from + i));
         }
     }
+}
+
+/* The last so many vectors of each row, from `left`. */
+ALWAYS_INLINE void blend_ends(const Patch at, const Source *source, int left, int vectors)
+{
+    const int last = (vectors - 1) * LANES;
+    const U32 tail = first_lanes(at.width - left - last);
+    const Pixel *from = source->pixels + left;
+    for (Pixel *row = at.first + left, *end = row + at.rows * at.stride; row != end;
+         row += at.stride, from += source->stride) {
+        for (int x = 0; x < last; x += LANES)
+            draw_over(row + x, source_at(source, from + x));
+        draw_over(row + last, source_at(source, from + last) & tail);
+    }
+}
+
+ALWAYS_INLINE void blend_rows(const Patch at, const Source source)
+{
+    int left = (at.width - 1) & -(BLOCK * LANES), vectors = (at.width - 1 - left) / LANES + 1;
+    if (left)
+        blend_blocks(at, &source, left);
+    if (vectors == 1)
+        blend_ends(at, &source, left, 1);
+    else if (vectors == 2)
+        blend_ends(at, &source, left, 2);
+    else if (vectors == 3)
+        blend_ends(at, &source, left, 3);
+    else
+        blend_ends(at, &source, left, BLOCK);
 }
 
 static inline void fill(const Patch *patch, Pixel color)
@@ -132,13 +173,13 @@ static inline void fill(const Patch *patch, Pixel color)
     if (color >> 24 == 0xff)
         set_pixels(patch, color);
     else
-        blend_rows(patch, NULL, 0, color, false, false);
+        blend_rows(*patch, (Source){patch->first, 0, splat(color), false, false});
 }
 
-static inline void blit(const Patch *patch, const Pixel *from, ptrdiff_t from_stride)
+ALWAYS_INLINE void blit(const Patch *patch, const Pixel *from, ptrdiff_t from_stride)
 {
     if (patch->item->color == PIXEL_WHITE)
-        blend_rows(patch, from, from_stride, patch->item->color, true, false);
+        blend_rows(*patch, (Source){from, from_stride, splat(0), true, false});
     else
-        blend_rows(patch, from, from_stride, patch->item->color, true, true);
+        blend_rows(*patch, (Source){from, from_stride, splat(patch->item->color), true, true});
 }
