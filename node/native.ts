@@ -53,9 +53,12 @@ interface Native {
     onSignal: (handle: Handle, name: string, value: unknown) => void,
     onReady: () => void,
     describeCaller: () => string,
-  ): void;
-  /** Delivers the oldest result or signal, and gives how many were ready, counting that one. */
-  dispatchOne(): number;
+    /** So many are in the buffer that this call gives. */
+    onPlainResults: (count: number) => void,
+  ): ArrayBuffer;
+  /** Delivers the oldest result or signal, or a run of plain results, and gives how many. */
+  dispatch(): number;
+  countReady(lingers: boolean): number;
   /** Whether Node's event loop waits for results and signals. */
   keepAlive(keep: boolean): void;
   hasHost(): boolean;

@@ -64,9 +64,10 @@ test('a slow decode holds up what names its texture, and nothing else', async (t
   const { display, textures, show } = await open(t);
   const other = await (await display.createSurface({ width: 4, height: 4 })).createBlender();
   const [slow, beside] = await Promise.all(['red', 'red'].map((color) => textures.fromColor(1, 1, color)));
+  const [decode, info] = [textures.update(slow, SLOW_FILE), textures.info(slow)];
   const order = await settlingOrder({
-    decode: textures.update(slow, SLOW_FILE),
-    info: textures.info(slow).then(({ width }) => assert.equal(width, 4096)),
+    decode,
+    info,
     scene: show((b) => b.addTexture(slow, 0, 0).addTexture(beside, 0, 0)),
     'another texture': textures.fromBitmapData(solid(1, 1, RED)),
     'another scene': other.update(new GL.SceneBuilder().addColor('red').build()),
@@ -75,6 +76,7 @@ test('a slow decode holds up what names its texture, and nothing else', async (t
     'deleting that': textures.delete(beside),
   });
   assert.deepEqual(order.slice(5), ['decode', 'info', 'scene']);
+  assert.equal((await info).width, 4096);
 });
 
 test('a small file does not queue behind large ones', async (t) => {
@@ -123,6 +125,35 @@ test("an error's stack names the function that awaited it", async (t) => {
     await textures.info(2 ** 40);
   }
   await assert.rejects(askForTrouble(), { stack: /never issued[^]*askForTrouble/ });
+});
+
+test('results and errors come in the order of their calls, however many are ready at once', async (t) => {
+  const { textures } = await open(t);
+  const id = await textures.fromColor(2, 3, 'red');
+  const seen = [];
+  const calls = Array.from({ length: 1000 }, (_, i) =>
+    textures.info(i % 97 === 5 ? 2 ** 40 : id).then(
+      ({ width, height, format }) => seen.push(`${i} ${width}x${height} ${format}`),
+      ({ code }) => seen.push(`${i} ${code}`),
+    ),
+  );
+  block(50);
+  await Promise.all(calls);
+  assert.deepEqual(
+    seen,
+    calls.map((_, i) => `${i} ${i % 97 === 5 ? 'ERR_BAD_DESCRIPTOR' : '2x3 rgba'}`),
+  );
+});
+
+test('a loop that awaits one quick call after another lets timers run', async (t) => {
+  const { textures } = await open(t);
+  const id = await textures.fromColor(1, 1, 'red');
+  let hasRung = false;
+  setTimeout(() => (hasRung = true), 5);
+  for (let calls = 0; !hasRung; calls++) {
+    await textures.info(id);
+    assert.ok(calls < 200_000);
+  }
 });
 
 test('a newer scene overtakes one that waits for a texture', async (t) => {

@@ -211,6 +211,18 @@ RELUME_API void relume_host_dispatch(RelumeHost *host);
 /* Runs the oldest of them, if there is one, and returns how many were ready, counting that one. */
 RELUME_API size_t relume_host_dispatch_one(RelumeHost *host);
 
+/*
+ * For bindings, which may hand on many results at once: runs up to `most` of the oldest, for as long as each is a
+ * success whose completion `accepts` takes, and returns how many. `accepts` must not call Relume.
+ */
+RELUME_API size_t relume_host_dispatch_results(RelumeHost *host, size_t most, bool (*accepts)(RelumeCompletion done));
+
+/*
+ * Returns how many are ready. With `lingers`, if none is and answers have come quickly of late, it first waits up to 40
+ * microseconds, which is quicker than sleeping in poll and being woken.
+ */
+RELUME_API size_t relume_host_count_ready(RelumeHost *host, bool lingers);
+
 /* A completion that clears `*result` now and stores into it later. */
 RELUME_API RelumeCompletion relume_into(RelumeResult *result);
 

@@ -102,6 +102,12 @@ RELUME_API void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTe
                                                 const RelumeRect *source);
 /* Copies the arrays. */
 RELUME_API void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites);
+/*
+ * Copies no array. They must stay as they are until `give_back` is called, once and on any thread: when the scene and
+ * all that was made of it have gone, or when the builder fails or is destroyed.
+ */
+RELUME_API void relume_builder_lend_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites,
+                                            void (*give_back)(void *user), void *user);
 /* Draws it as one group, clipped to its size, with its top left corner at (x, y). The scene retains it. */
 RELUME_API void relume_builder_add_picture(RelumeBuilder *builder, RelumePicture *picture, double x, double y);
 /* Draws a finished scene as if its calls were made here. It is shared, and not copied. */

@@ -6,7 +6,7 @@
 static void wake(void *user)
 {
     Addon *addon = user;
-    if (!atomic_exchange(&addon->woken, true))
+    if (!addon->woken && !atomic_exchange(&addon->woken, true))
         napi_call_threadsafe_function(addon->wake, NULL, napi_tsfn_nonblocking);
 }
 
@@ -19,12 +19,25 @@ static void on_woken(napi_env env, napi_value function, void *context, void *dat
     napi_call_function(env, function, function, 0, NULL, NULL);
 }
 
-static napi_value dispatch_one(napi_env env, napi_callback_info info)
+static napi_value dispatch(napi_env env, napi_callback_info info)
 {
     Addon *addon = get_arguments(env, info).addon;
-    size_t ready = relume_host_dispatch_one(addon->host);
+    addon->is_gathering = true;
+    size_t count = relume_host_dispatch_results(addon->host, MAX_PLAIN_RESULTS, gives_plain_result);
+    addon->is_gathering = false;
+    deliver_plain_results(addon);
+    if (!count)
+        count = relume_host_dispatch_one(addon->host) > 0;
+    end_loans(addon);
     report_memory(addon);
-    return make_number(env, (double)ready);
+    return make_number(env, (double)count);
+}
+
+static napi_value count_ready(napi_env env, napi_callback_info info)
+{
+    Arguments arguments = get_arguments(env, info);
+    return make_number(env,
+                       (double)relume_host_count_ready(arguments.addon->host, get_boolean(env, arguments.values[0])));
 }
 
 static void dispose_host(Addon *addon)
@@ -36,6 +49,7 @@ static void dispose_host(Addon *addon)
     addon->host = NULL;
     relume_host_dispose(addon->leaving);
     addon->leaving = outer;
+    end_loans(addon);
     report_memory(addon);
 }
 
@@ -56,13 +70,18 @@ static napi_value listen(napi_env env, napi_callback_info info)
     napi_create_reference(env, arguments.values[0], 1, &addon->on_result);
     napi_create_reference(env, arguments.values[1], 1, &addon->on_signal);
     napi_create_reference(env, arguments.values[3], 1, &addon->describe_caller);
-    if (napi_create_threadsafe_function(env, arguments.values[2], NULL, make_string(env, "relume"), 0, 1, NULL, NULL,
+    napi_create_reference(env, arguments.values[4], 1, &addon->on_plain_results);
+    napi_value buffer;
+    if (napi_create_arraybuffer(env, MAX_PLAIN_RESULTS * sizeof(PlainResult), (void **)&addon->plain_results,
+                                &buffer) != napi_ok ||
+        napi_create_reference(env, buffer, 1, &addon->plain_buffer) != napi_ok ||
+        napi_create_threadsafe_function(env, arguments.values[2], NULL, make_string(env, "relume"), 0, 1, NULL, NULL,
                                         addon, on_woken, &addon->wake) != napi_ok)
         return throw_error(env, &out_of_memory);
     napi_unref_threadsafe_function(env, addon->wake);
     /* Hooks run last to first, so the render thread ends before the function that it wakes us with. */
     napi_add_env_cleanup_hook(env, end_thread, addon);
-    return NULL;
+    return buffer;
 }
 
 static napi_value keep_alive(napi_env env, napi_callback_info info)
@@ -146,6 +165,7 @@ static void free_addon(napi_env env, void *data, void *hint)
         held_release(held);
     }
     relume_builder_destroy(addon->builder);
+    end_loans(addon);
     free(addon);
 }
 
@@ -158,7 +178,8 @@ NAPI_MODULE_INIT()
     addon->builder = relume_builder_create();
     napi_set_instance_data(env, addon, free_addon, NULL);
     export_function(env, exports, "listen", listen);
-    export_function(env, exports, "dispatchOne", dispatch_one);
+    export_function(env, exports, "dispatch", dispatch);
+    export_function(env, exports, "countReady", count_ready);
     export_function(env, exports, "keepAlive", keep_alive);
     export_function(env, exports, "connect", connect_display);
     export_function(env, exports, "dispose", dispose);

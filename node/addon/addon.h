@@ -14,6 +14,14 @@
 #define MAX_ARGUMENTS 8
 
 typedef struct Held Held;
+typedef struct Loan Loan;
+
+/* A result that is only numbers, as ../channel.ts reads it. */
+typedef struct {
+    double call, kind, values[5];
+} PlainResult;
+
+#define MAX_PLAIN_RESULTS 256
 
 /* One for each JavaScript thread. */
 typedef struct {
@@ -23,8 +31,13 @@ typedef struct {
     RelumeBuilder *builder;
     napi_threadsafe_function wake;
     atomic_bool woken; /* and JavaScript has yet to hear of it */
-    napi_ref on_result, on_signal, describe_caller;
+    napi_ref on_result, on_plain_results, on_signal, describe_caller;
+    napi_ref plain_buffer; /* whose memory this is: */
+    PlainResult *plain_results;
+    size_t plain_count;
+    bool is_gathering; /* more are about to come */
     LIST_HEAD(, Held) held;
+    _Atomic(Loan *) ended_loans;
     size_t reported_memory, swept_memory; /* with pictures: as the engine last heard, and the least since a sweep */
     bool ending;                          /* JavaScript can no longer be called */
     size_t canvas_memory;                 /* with that of images */
@@ -79,7 +92,10 @@ napi_value make_surface_state(napi_env env, const RelumeSurface *surface);
 
 /* deliver.c: results and signals on their way to JavaScript. */
 typedef enum {
-    GIVES_NOTHING,
+    GIVES_NOTHING, /* the first four are plain, and ../channel.ts has the same codes */
+    GIVES_TEXTURE,
+    GIVES_DROPPED,
+    GIVES_INFO,
     GIVES_DISPLAY,
     GIVES_SURFACE,
     GIVES_BLENDER,
@@ -87,11 +103,11 @@ typedef enum {
     GIVES_MANAGER,
     GIVES_CRITICAL,
     GIVES_REPORT,
-    GIVES_TEXTURE,
-    GIVES_INFO,
     GIVES_PIXELS,
-    GIVES_DROPPED,
 } ResultKind;
+
+bool gives_plain_result(RelumeCompletion done);
+void deliver_plain_results(Addon *addon);
 
 /* A completion for the call whose number is the first argument. If it has no callback, an error has been thrown. */
 RelumeCompletion begin_call(const Arguments *arguments, ResultKind kind);
@@ -148,6 +164,9 @@ napi_value start_work(napi_env env, const char *name, Work *work);
 
 /* scene.c: gives a scene to release, or throws. */
 RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value attachments);
+
+/* Lets go of the arrays that scenes no longer need. */
+void end_loans(Addon *addon);
 
 /* Each adds its functions to the module. */
 void export_object_calls(napi_env env, napi_value exports);

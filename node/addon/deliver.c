@@ -1,9 +1,10 @@
-/* Hands results and signals to the two JavaScript functions that receive them. */
+/* Hands results and signals to the JavaScript functions that receive them. */
 #include "addon.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Addon *addon;
@@ -11,9 +12,48 @@ typedef struct {
     ResultKind kind;
 } PendingCall;
 
+void deliver_plain_results(Addon *addon)
+{
+    size_t count = addon->plain_count;
+    addon->plain_count = 0;
+    napi_handle_scope scope;
+    if (count && !addon->ending && napi_open_handle_scope(addon->env, &scope) == napi_ok) {
+        call_back(addon->env, addon->on_plain_results, make_number(addon->env, (double)count), NULL, NULL);
+        napi_close_handle_scope(addon->env, scope);
+    }
+}
+
+/* Its letters as the digits of a number. */
+static double encode_name(const char *name)
+{
+    double number = 0;
+    for (size_t i = strlen(name); i-- > 0;)
+        number = number * 128 + name[i];
+    return number;
+}
+
+static void add_plain_result(const PendingCall *call, const RelumeResult *result)
+{
+    Addon *addon = call->addon;
+    if (addon->ending)
+        return;
+    const RelumeTextureInfo *info = &result->value.info;
+    PlainResult *plain = &addon->plain_results[addon->plain_count++];
+    *plain = (PlainResult){call->number, call->kind, {call->kind == GIVES_TEXTURE ? (double)result->value.texture : 0}};
+    if (call->kind == GIVES_DROPPED)
+        plain->values[0] = result->value.dropped;
+    else if (call->kind == GIVES_INFO)
+        *plain = (PlainResult){call->number,
+                               call->kind,
+                               {info->width, info->height, info->scale, encode_name(info->format), info->levels}};
+    if (!addon->is_gathering || addon->plain_count == MAX_PLAIN_RESULTS)
+        deliver_plain_results(addon);
+}
+
 static void on_signal(const RelumeSignal *signal, void *user)
 {
-    const Addon *addon = user;
+    Addon *addon = user;
+    deliver_plain_results(addon);
     napi_env env = addon->env;
     napi_handle_scope scope;
     if (!addon->ending && napi_open_handle_scope(env, &scope) == napi_ok) {
@@ -31,13 +71,6 @@ static napi_value adopt(Addon *addon, RelumeObject *object, napi_value state)
     for (size_t kind = 0; kind < sizeof signal_names / sizeof signal_names[0]; kind++)
         relume_object_connect(object, (RelumeSignalKind)kind, on_signal, addon);
     return MAKE_OBJECT(addon->env, {"handle", make_handle(addon->env, object)}, {"state", state});
-}
-
-static napi_value make_info(napi_env env, const RelumeTextureInfo *info)
-{
-    return MAKE_OBJECT(env, {"width", make_number(env, info->width)}, {"height", make_number(env, info->height)},
-                       {"scale", make_number(env, info->scale)}, {"format", make_string(env, info->format)},
-                       {"levels", make_number(env, info->levels)});
 }
 
 static napi_value make_report(napi_env env, const RelumeReport *report)
@@ -81,14 +114,8 @@ static napi_value make_result_value(Addon *addon, ResultKind kind, const RelumeR
         return make_held(addon, NULL, relume_critical_retain(result->value.critical));
     case GIVES_REPORT:
         return make_report(env, result->value.report);
-    case GIVES_TEXTURE:
-        return make_number(env, (double)result->value.texture);
-    case GIVES_INFO:
-        return make_info(env, &result->value.info);
     case GIVES_PIXELS:
         return make_pixels(env, &result->value.pixels);
-    case GIVES_DROPPED:
-        return MAKE_OBJECT(env, {"dropped", make_boolean(env, result->value.dropped)});
     default:
         return NULL;
     }
@@ -100,10 +127,16 @@ static void on_result(const RelumeResult *result, void *user)
     Addon *addon = call->addon;
     napi_env env = addon->env;
     napi_handle_scope scope;
+    if (call->kind <= GIVES_INFO && !result->error.code) {
+        add_plain_result(call, result);
+        free(call);
+        return;
+    }
+    deliver_plain_results(addon);
     if (!addon->ending && napi_open_handle_scope(env, &scope) == napi_ok) {
         const RelumeError *error = result->error.code ? &result->error : NULL;
         napi_value value = error ? NULL : make_result_value(addon, call->kind, result);
-        if (!error && !value && call->kind != GIVES_NOTHING)
+        if (!error && !value)
             error = &out_of_memory;
         call_back(env, addon->on_result, make_number(env, call->number), error ? make_error(env, error) : NULL, value);
         napi_close_handle_scope(env, scope);
@@ -115,6 +148,11 @@ static void on_result(const RelumeResult *result, void *user)
     else if (call->kind == GIVES_REPORT)
         relume_report_free(result->value.report);
     free(call);
+}
+
+bool gives_plain_result(RelumeCompletion done)
+{
+    return done.callback == on_result && ((const PendingCall *)done.user)->kind <= GIVES_INFO;
 }
 
 RelumeCompletion begin_call(const Arguments *arguments, ResultKind kind)

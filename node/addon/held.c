@@ -51,6 +51,7 @@ void held_release(Held *held)
         napi_delete_reference(held->addon->env, held->callback);
     }
     release_owned(held);
+    end_loans(held->addon);
     held->addon->canvas_memory -= held->memory;
     LIST_REMOVE(held, link);
     *held = (Held){.value = held->value};

@@ -34,6 +34,36 @@ static void *array_at(napi_env env, napi_value attachments, double index, size_t
     return get_array(env, attachment_at(env, attachments, index), length);
 }
 
+/* The builder in JavaScript has copied the arrays, and nothing else can reach them. So many are not copied again. */
+#define LEAST_LENT_SPRITES 2048
+
+struct Loan {
+    Addon *addon;
+    napi_ref arrays[3];
+    Loan *next;
+};
+
+/* On any thread. */
+static void give_back(void *user)
+{
+    Loan *loan = user;
+    _Atomic(Loan *) *ended = &loan->addon->ended_loans;
+    for (loan->next = *ended; !atomic_compare_exchange_weak(ended, &loan->next, loan);)
+        continue;
+}
+
+void end_loans(Addon *addon)
+{
+    for (Loan *loan = addon->ended_loans ? atomic_exchange(&addon->ended_loans, NULL) : NULL, *next; loan;
+         loan = next) {
+        next = loan->next;
+        for (int i = 0; i < 3; i++)
+            if (loan->arrays[i])
+                napi_delete_reference(addon->env, loan->arrays[i]);
+        free(loan);
+    }
+}
+
 static void replay_sprites(Addon *addon, const double *n, napi_value attachments)
 {
     size_t numbers, unused;
@@ -41,7 +71,18 @@ static void replay_sprites(Addon *addon, const double *n, napi_value attachments
                              .sources = array_at(addon->env, attachments, n[1] + 1, &unused),
                              .tints = array_at(addon->env, attachments, n[1] + 2, &unused)};
     sprites.count = numbers / 6;
-    relume_builder_add_sprites(addon->builder, to_texture_id(n[0]), &sprites);
+    Loan *loan = sprites.count >= LEAST_LENT_SPRITES ? calloc(1, sizeof *loan) : NULL;
+    if (!loan) {
+        relume_builder_add_sprites(addon->builder, to_texture_id(n[0]), &sprites);
+        return;
+    }
+    loan->addon = addon;
+    for (int i = 0; i < 3; i++) {
+        napi_value array = attachment_at(addon->env, attachments, n[1] + i);
+        if (is_defined(addon->env, array))
+            napi_create_reference(addon->env, array, 1, &loan->arrays[i]);
+    }
+    relume_builder_lend_sprites(addon->builder, to_texture_id(n[0]), &sprites, give_back, loan);
 }
 
 /* Returns how many numbers the operation took. */

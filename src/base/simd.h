@@ -5,6 +5,7 @@
 #include "base/processor.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -126,6 +127,17 @@ ALWAYS_INLINE I32 lane_numbers(void)
 ALWAYS_INLINE U32 first_lanes(int count)
 {
     return (U32)(lane_numbers() < count);
+}
+
+ALWAYS_INLINE bool is_zero(U32 vector)
+{
+#if LANES == 16
+    return !_mm512_test_epi32_mask((__m512i)vector, (__m512i)vector);
+#elif LANES == 8
+    return _mm256_testz_si256((__m256i)vector, (__m256i)vector);
+#else
+    return !(vector[0] | vector[1] | vector[2] | vector[3]);
+#endif
 }
 
 ALWAYS_INLINE I32 truncate_float(F32 value)
@@ -268,7 +280,15 @@ ALWAYS_INLINE U32 gather(const uint32_t *base, I32 indices)
 #if LANES == 16
     return (U32)_mm512_i32gather_epi32((__m512i)indices, base, 4);
 #elif LANES == 8
-    return (U32)_mm256_i32gather_epi32((const int *)base, (__m256i)indices, 4);
+    /* On most processors that have no more than AVX2, the instruction that gathers is slower than single loads. */
+    volatile uint32_t at[LANES] __attribute__((aligned(32)));
+    *(volatile I32 *)at = indices;
+    __m256i v[LANES];
+    for (int i = 0; i < LANES; i++)
+        v[i] = _mm256_broadcastd_epi32(_mm_loadu_si32(base + at[i]));
+    for (int i = 0; i < LANES; i += 2)
+        v[i] = _mm256_blend_epi32(v[i], v[i + 1], 0xaa);
+    return (U32)_mm256_blend_epi32(_mm256_blend_epi32(v[0], v[2], 0xcc), _mm256_blend_epi32(v[4], v[6], 0xcc), 0xf0);
 #else
     return (U32){base[indices[0]], base[indices[1]], base[indices[2]], base[indices[3]]};
 #endif
@@ -289,7 +309,6 @@ ALWAYS_INLINE U32 permute(U32 vector, I32 indices)
 }
 
 #if LANES == 8
-/* On most processors that have no more than AVX2, this is twice as quick as the instruction that gathers. */
 ALWAYS_INLINE F32 load_four_pairs(const uint32_t *base, const uint32_t *indices)
 {
     __m256i pairs[4];

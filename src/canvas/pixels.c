@@ -2,6 +2,7 @@
 #include "canvas/canvas.h"
 
 #include "base/error.h"
+#include "base/pages.h"
 
 #include <string.h>
 
@@ -32,13 +33,16 @@ static RelumeImage *import_part(RelumeCanvas *canvas, const RelumePixels *pixels
     Bitmap bitmap;
     if (bitmap_init(&bitmap, place.x1 - place.x0, place.y1 - place.y0, canvas_failure(canvas)))
         return NULL;
-    for (int row = 0; row < bitmap.height; row++)
-        memcpy(bitmap_at(&bitmap, 0, row), bytes_at(pixels, place.x0 - x, place.y0 + row - y),
-               (size_t)bitmap.width * sizeof(Pixel));
-    if (canvas->is_opaque)
-        for (Pixel *at = bitmap.pixels, *end = at + bitmap_area(&bitmap); at < end; at++)
-            *at |= 0xff000000;
-    bitmap_import(&bitmap, false);
+    for (int row = 0; row < bitmap.height; row++) {
+        Pixel *into = bitmap_at(&bitmap, 0, row);
+        const uint8_t *from = bytes_at(pixels, place.x0 - x, place.y0 + row - y);
+        if (canvas->is_opaque) {
+            from = memcpy(into, from, (size_t)bitmap.width * sizeof(Pixel));
+            for (int i = 0; i < bitmap.width; i++)
+                into[i] |= 0xff000000;
+        }
+        pixels_import(into, from, (size_t)bitmap.width, false);
+    }
     return canvas_image_adopt(&bitmap, space, canvas_failure(canvas));
 }
 
@@ -115,6 +119,7 @@ RelumeStatus relume_canvas_read_pixels(RelumeCanvas *canvas, int32_t x, int32_t 
         return status;
     PixelRect place = overlap(canvas, (Area){0, 0, into->width, into->height}, x, y);
     int64_t area = (int64_t)into->width * into->height;
+    pages_expect_writing(into->data, (size_t)area * 4);
     if (pixel_rect_area(place) < area)
         memset(into->data, 0, (size_t)area * 4);
     if (pixel_rect_is_empty(place))

@@ -68,7 +68,7 @@ void content_release(Content *content)
 
 void content_touch(Content *content)
 {
-    atomic_store_explicit(&content->used_at, clock_now(), memory_order_relaxed);
+    content_touch_at(content, clock_now());
 }
 
 RelumeStatus content_copy_pixels(Content *content, Bitmap *copy, RelumeError *error)

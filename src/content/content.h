@@ -73,6 +73,11 @@ static inline bool content_is_stranded(const Content *content)
 /* Keeps it loaded for a while, as the CPU is likely to need it again. */
 void content_touch(Content *content);
 
+static inline void content_touch_at(Content *content, int64_t now)
+{
+    atomic_store_explicit(&content->used_at, now, memory_order_relaxed);
+}
+
 /* Loads it if it must, and keeps it loaded until it is closed. After a failure it is not open. */
 RelumeStatus content_open(Content *content, RelumeError *error);
 void content_close(Content *content);

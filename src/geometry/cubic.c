@@ -14,14 +14,16 @@ static bool is_hidden(const Cubic *cubic, const Area *visible)
 }
 
 /* Wang's bound: n equal steps stray by at most 3/4 of the largest second difference, over n squared. */
-static double steps_needed(const Cubic *cubic, const Cutter *cutter)
+ALWAYS_INLINE double steps_needed(const Cubic *cubic, const Cutter *cutter)
 {
-    Point p[4];
-    for (int i = 0; i < 4; i++)
-        p[i] = point_weigh(cubic->p[i], cutter->y_weight);
-    double first = point_length(point_along(point_add(p[0], p[2]), p[1], -2));
-    double second = point_length(point_along(point_add(p[1], p[3]), p[2], -2));
-    return sqrt(0.75 * MAX(first, second) / (cutter->tolerance + MIN(noise_near(p[0]), noise_near(p[3]))));
+    const double weight = cutter->y_weight;
+    const Point *p = cubic->p;
+    Point first = point_weigh(point_along(point_add(p[0], p[2]), p[1], -2), weight);
+    Point second = point_weigh(point_along(point_add(p[1], p[3]), p[2], -2), weight);
+    double square = MAX(point_dot(first, first), point_dot(second, second));
+    double bend = square < 1e300 ? sqrt(square) : MAX(point_length(first), point_length(second));
+    double noise = MIN(noise_near(point_weigh(p[0], weight)), noise_near(point_weigh(p[3], weight)));
+    return sqrt(bend * (0.75 / (cutter->tolerance + noise)));
 }
 
 static void cut(const Cubic *cubic, const Cutter *cutter, int depth)

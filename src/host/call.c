@@ -52,6 +52,11 @@ static void deliver(Message *message)
     free(call);
 }
 
+const Call *call_of_result(const Message *message)
+{
+    return message->handle == deliver ? CONTAINER_OF(message, const Call, message) : NULL;
+}
+
 static void send_back(Call *call)
 {
     if (call->type->clean_up)
@@ -97,13 +102,17 @@ static void arrive(Message *message)
 
 RelumeStatus call_create_on_host(const CallType *type, RelumeHost *host, RelumeCompletion done, Call **call)
 {
-    *call = host ? calloc(1, type->size) : NULL;
+    *call = host ? malloc(type->size) : NULL;
     if (!*call) {
         RelumeStatus status = host ? RELUME_ERR_OUT_OF_MEMORY : RELUME_ERR_INVALID_ARGUMENT;
         host_refuse(done, status, host ? "out of memory" : "the object or host is NULL");
         return status;
     }
-    **call = (Call){.message.handle = arrive, .type = type, .host = host, .done = done};
+    memset(*call, 0, type->size);
+    (*call)->message.handle = arrive;
+    (*call)->type = type;
+    (*call)->host = host;
+    (*call)->done = done;
     (*call)->claims = &(*call)->one_claim;
     if (host->app.disposed && !type->is_close)
         fail_closed(*call);

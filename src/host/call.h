@@ -150,3 +150,6 @@ bool call_run_ready(RelumeHost *host);
 /* These end calls with RELUME_ERR_CLOSED: at once, or when a job that has started is over. */
 void call_cancel_where_closing(RelumeHost *host);
 void call_cancel_all(RelumeHost *host);
+
+/* NULL unless the message is a call on its way back. */
+const Call *call_of_result(const Message *message);

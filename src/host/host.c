@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/thread.h"
+#include "host/call.h"
 #include "host/leaks.h"
 #include "host/object.h"
 
@@ -141,6 +142,31 @@ size_t relume_host_dispatch_one(RelumeHost *host)
     return ready;
 }
 
+static bool is_accepted(const Message *message, const void *context)
+{
+    bool (*const *accepts)(RelumeCompletion done) = context;
+    const Call *call = call_of_result(message);
+    return call && !call_failed(call) && (*accepts)(call->done);
+}
+
+size_t relume_host_dispatch_results(RelumeHost *host, size_t most, bool (*accepts)(RelumeCompletion done))
+{
+    size_t count = 0;
+    if (!host || !accepts)
+        return 0;
+    host_enter(host);
+    for (Message *message;
+         count < most && (message = mailbox_take_if(&host->outbox, is_accepted, (const void *)&accepts)); count++)
+        message->handle(message);
+    host_leave(host);
+    return count;
+}
+
+size_t relume_host_count_ready(RelumeHost *host, bool lingers)
+{
+    return host && (!lingers || mailbox_linger(&host->outbox)) ? mailbox_count(&host->outbox) : 0;
+}
+
 static void store_result(const RelumeResult *result, void *into)
 {
     *(RelumeResult *)into = *result;
@@ -171,7 +197,8 @@ RelumeStatus relume_await(RelumeHost *host, RelumeResult *result)
         return result->error.code;
     host_enter(host);
     while (!result->settled) {
-        poll(&(struct pollfd){.fd = host->outbox.fd, .events = POLLIN}, 1, -1);
+        if (!mailbox_linger(&host->outbox))
+            poll(&(struct pollfd){.fd = host->outbox.fd, .events = POLLIN}, 1, -1);
         deliver(host, 1);
     }
     host_leave(host);

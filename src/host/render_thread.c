@@ -17,8 +17,8 @@ void render_thread_stop(Message *message)
 static void take_messages(RelumeHost *host)
 {
     host->busy_since = clock_now();
-    for (size_t count = mailbox_count(&host->inbox); count > 0; count--) {
-        Message *message = mailbox_take(&host->inbox);
+    for (List all = mailbox_take_all(&host->inbox); all.first;) {
+        Message *message = CONTAINER_OF(list_shift(&all), Message, link);
         message->handle(message);
     }
 }
@@ -33,7 +33,16 @@ static void sleep_until(RelumeHost *host, int64_t deadline)
         deadline = MIN(deadline, due);
     }
     host->busy_since = 0;
-    poll(entries, count, clock_poll_timeout(deadline));
+    int timeout = clock_poll_timeout(deadline);
+    bool sleeps = timeout && !mailbox_linger(&host->inbox), has_others = false;
+    for (nfds_t i = 1; i < count; i++)
+        has_others |= entries[i].fd >= 0;
+    if (sleeps)
+        mailbox_attend(&host->inbox, false);
+    if (sleeps || has_others)
+        poll(entries, count, sleeps ? timeout : 0);
+    if (sleeps)
+        mailbox_attend(&host->inbox, true);
     count = 1;
     LIST_EACH(link, &host->render.displays)
         display_after_poll(display_at(link), &entries[count++]);
@@ -42,6 +51,7 @@ static void sleep_until(RelumeHost *host, int64_t deadline)
 /* Calls whose jobs had started hold textures, so those end before the objects do. */
 static void shut_down(RelumeHost *host)
 {
+    mailbox_attend(&host->inbox, false);
     for (bool waiting = true; waiting;) {
         waiting = false;
         LIST_EACH(link, &host->render.calls)

@@ -2,6 +2,8 @@
 #include "image/bitmap.h"
 
 #include "base/error.h"
+#include "base/pages.h"
+#include "image/conversions.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,8 +11,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "RGBA bytes are read as little-endian words");
 
-/* Conversions go by runs of this many pixels, so that opaque runs can skip the arithmetic. */
-#define RUN 64
+#define COLUMN_WIDTH 64
 
 RelumeStatus bitmap_check_size(int64_t width, int64_t height, const char *what, RelumeError *error)
 {
@@ -44,6 +45,7 @@ static RelumeStatus allocate(Bitmap *bitmap, int64_t width, int64_t height, bool
     Pixel *pixels = malloc((area + BITMAP_SLACK) * sizeof(Pixel));
     if (!pixels)
         return FAIL_MEMORY(error);
+    pages_expect_writing(pixels, area * sizeof(Pixel));
     memset(pixels + area, 0, BITMAP_SLACK * sizeof(Pixel));
     *bitmap = (Bitmap){pixels, (int32_t)width, (int32_t)height, stride};
     return RELUME_OK;
@@ -89,97 +91,30 @@ void bitmap_fill(const Bitmap *bitmap, Pixel color)
             *at = color;
 }
 
-static Pixel swap_red_and_blue(Pixel pixel)
+static const Conversions *conversions(void)
 {
-    Pixel ends = pixel & 0x00ff00ff;
-    return (pixel & 0xff00ff00) | ends << 16 | ends >> 16;
-}
-
-/* Swaps red and blue, and tells whether the run is opaque. */
-static bool swap_run(Pixel *run, size_t count)
-{
-    Pixel all = PIXEL_WHITE;
-    for (size_t i = 0; i < count; i++) {
-        all &= run[i];
-        run[i] = swap_red_and_blue(run[i]);
-    }
-    return all >> 24 == 0xff;
-}
-
-static Pixel limit_to_alpha(Pixel pixel)
-{
-    uint32_t alpha = pixel >> 24;
-    return alpha << 24 | MIN(pixel >> 16 & 0xff, alpha) << 16 | MIN(pixel >> 8 & 0xff, alpha) << 8 |
-           MIN(pixel & 0xff, alpha);
+    static ConversionsOf *const sets[] = {IN_EACH_SET(conversions)};
+    return sets[processor_set()]();
 }
 
 void bitmap_limit_to_alpha(const Bitmap *bitmap)
 {
-    for (Pixel *at = bitmap->pixels, *end = at + bitmap_area(bitmap); at < end; at++)
-        *at = limit_to_alpha(*at);
+    conversions()->limit(bitmap->pixels, bitmap->pixels, bitmap_area(bitmap));
+}
+
+void pixels_import(Pixel *into, const uint8_t *from, size_t count, bool premultiplied)
+{
+    (premultiplied ? conversions()->import_premultiplied : conversions()->import)(into, from, count);
 }
 
 void bitmap_import(Bitmap *bitmap, bool premultiplied)
 {
-    for (size_t start = 0, area = bitmap_area(bitmap); start < area; start += RUN) {
-        Pixel *run = bitmap->pixels + start;
-        size_t count = MIN(RUN, area - start);
-        if (swap_run(run, count))
-            continue;
-        for (size_t i = 0; i < count; i++)
-            run[i] = premultiplied ? limit_to_alpha(run[i]) : pixel_scale(run[i] | 0xff000000, run[i] >> 24);
-    }
+    pixels_import(bitmap->pixels, (const uint8_t *)bitmap->pixels, bitmap_area(bitmap), premultiplied);
 }
-
-ALWAYS_INLINE Pixel unpremultiply(Pixel pixel)
-{
-    /* The half is a hair over, so that exact ties round up whatever the division's own rounding. */
-    float alpha = (float)(int32_t)(pixel >> 24), factor = 255.0F / (alpha + (float)(alpha == 0));
-    Pixel result = pixel & 0xff000000;
-    for (int shift = 0; shift < 24; shift += 8) {
-        int32_t value = (int32_t)((float)(int32_t)(pixel >> shift & 0xff) * factor + 0.5005F);
-        result |= (uint32_t)MIN(value, 255) << shift;
-    }
-    return result;
-}
-
-/* Most runs have only opaque and transparent pixels, which need no division. */
-ALWAYS_INLINE void export_run(uint8_t *into, const Pixel *from, size_t count)
-{
-    Pixel run[RUN], translucency = 0;
-    for (size_t i = 0; i < count; i++) {
-        translucency |= from[i] + 0x01000000;
-        run[i] = swap_red_and_blue(from[i]);
-    }
-    if (translucency & 0xfe000000)
-        for (size_t i = 0; i < count; i++)
-            run[i] = unpremultiply(run[i]);
-    memcpy(into, run, count * sizeof(Pixel));
-}
-
-ALWAYS_INLINE void export_runs(uint8_t *into, const Pixel *from, size_t count)
-{
-    for (; count >= RUN; count -= RUN, from += RUN, into += RUN * sizeof(Pixel))
-        export_run(into, from, RUN);
-    export_run(into, from, count);
-}
-
-#ifdef __x86_64__
-__attribute__((target("avx2"))) static void export_runs_avx2(uint8_t *into, const Pixel *from, size_t count)
-{
-    export_runs(into, from, count);
-}
-#endif
 
 void pixels_export(uint8_t *into, const Pixel *from, size_t count)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2")) {
-        export_runs_avx2(into, from, count);
-        return;
-    }
-#endif
-    export_runs(into, from, count);
+    conversions()->export(into, from, count);
 }
 
 RelumePixels bitmap_export(Bitmap *bitmap)
@@ -230,9 +165,9 @@ RelumeStatus bitmap_orient(Bitmap *bitmap, int orientation, RelumeError *error)
     ptrdiff_t across = from_right ? -1 : 1, down = from_bottom ? -bitmap->stride : bitmap->stride;
     ptrdiff_t step_x = transposed ? down : across, step_y = transposed ? across : down;
     /* In narrow columns, so that a transposed read stays in the cache. */
-    for (int left = 0; left < upright.width; left += RUN)
+    for (int left = 0; left < upright.width; left += COLUMN_WIDTH)
         for (int y = 0; y < upright.height; y++)
-            for (int x = left; x < MIN(left + RUN, upright.width); x++)
+            for (int x = left; x < MIN(left + COLUMN_WIDTH, upright.width); x++)
                 *bitmap_at(&upright, x, y) = origin[x * step_x + y * step_y];
     bitmap_finish(bitmap);
     *bitmap = upright;

@@ -51,6 +51,9 @@ void bitmap_fill(const Bitmap *bitmap, Pixel color);
 /* Makes Pixels that come from outside safe to draw: no colour then exceeds its alpha. */
 void bitmap_limit_to_alpha(const Bitmap *bitmap);
 
+/* Writes RGBA bytes, which need no alignment and may be in the same place, as Pixels. */
+void pixels_import(Pixel *into, const uint8_t *from, size_t count, bool premultiplied);
+
 /* Turns the RGBA bytes that fill a bitmap from bitmap_init into Pixels, in place. */
 void bitmap_import(Bitmap *bitmap, bool premultiplied);
 

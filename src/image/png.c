@@ -1,6 +1,7 @@
 /* PNG, through libpng. */
 #include "image/codecs.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/thread.h"
 #include "image/png_chunks.h"
@@ -136,19 +137,66 @@ RelumeStatus decode_png(const RelumeBytes *file, Decoded *decoded, RelumeError *
     return status;
 }
 
+/* The default, 6, takes several times as long and saves little. */
+#define COMPRESSION_LEVEL 2
+
+typedef ARRAY(uint8_t) Written;
+
+static void write_bytes(png_structp png, png_bytep from, size_t count)
+{
+    Written *written = png_get_io_ptr(png);
+    if (!ARRAY_RESERVE(written, written->count + count))
+        png_error(png, "out of memory");
+    memcpy(written->items + written->count, from, count);
+    written->count += count;
+}
+
+static bool is_opaque(const RelumePixels *pixels)
+{
+    uint8_t all = 0xff;
+    for (size_t i = 0, count = (size_t)pixels->width * (size_t)pixels->height; i < count; i++)
+        all &= pixels->data[4 * i + 3];
+    return all == 0xff;
+}
+
+static void write_image(png_structp png, png_infop info, const RelumePixels *pixels)
+{
+    bool has_alpha = !is_opaque(pixels);
+    png_set_IHDR(png, info, (uint32_t)pixels->width, (uint32_t)pixels->height, 8,
+                 has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
+    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FAST_FILTERS);
+    png_set_compression_level(png, COMPRESSION_LEVEL);
+    png_write_info(png, info);
+    if (!has_alpha)
+        png_set_filler(png, 0, PNG_FILLER_AFTER);
+    for (size_t y = 0; y < (size_t)pixels->height; y++)
+        png_write_row(png, pixels->data + y * (size_t)pixels->width * 4);
+    png_write_end(png, NULL);
+}
+
+static bool write_guarded(png_structp png, png_infop info, const RelumePixels *pixels)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    write_image(png, info, pixels);
+    return true;
+}
+
 RelumeStatus encode_png(const RelumePixels *pixels, RelumeBytes *file, RelumeError *error)
 {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (uint32_t)pixels->width,
-                       .height = (uint32_t)pixels->height,
-                       .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    uint8_t *data = malloc(size);
-    if (!data || !png_image_write_to_memory(&image, data, &size, 0, pixels->data, 0, NULL)) {
-        free(data);
+    Written written = {0};
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    png_set_write_fn(png, &written, write_bytes, NULL);
+    bool is_written = info && write_guarded(png, info, pixels);
+    png_destroy_write_struct(&png, &info);
+    if (!is_written) {
+        free(written.items);
         return FAIL_MEMORY(error);
     }
-    uint8_t *trimmed = realloc(data, size);
-    *file = (RelumeBytes){trimmed ? trimmed : data, size};
+    uint8_t *trimmed = realloc(written.items, written.count);
+    *file = (RelumeBytes){trimmed ? trimmed : written.items, written.count};
     return RELUME_OK;
 }

@@ -29,6 +29,8 @@ static RelumeScene take_scene(RelumeBuilder *builder)
         .child_count = builder->children.count,
         .outlines = builder->outlines.items,
         .outline_count = builder->outlines.count,
+        .loans = builder->loans.items,
+        .loan_count = builder->loans.count,
         .weight = builder->weight,
         .bulk = MIN(sizeof scene + builder->ops.count + builder->bulk, MAX_SCENE_WEIGHT),
         .depth = builder->deepest,
@@ -238,26 +240,6 @@ void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTextureId id,
         builder_require(builder, !source || (source->width >= 0 && source->height >= 0),
                         "a texture's source has a negative size"))
         builder_add_texture(builder, id, &place, source);
-}
-
-void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites)
-{
-    if (!builder_require(builder, sprites && (sprites->transforms || !sprites->count),
-                         "the sprites have no transforms"))
-        return;
-    size_t count = MIN(sprites->count, MAX_SCENE_WEIGHT); /* more are refused below, and could overflow here */
-    SpritesOp op = {.count = (uint32_t)count, .has_sources = sprites->sources, .has_tints = sprites->tints};
-    if (!builder_find_slot(builder, id, &op.slot) || !count)
-        return;
-    size_t transforms = count * 6 * sizeof(float), sources = op.has_sources ? count * 4 * sizeof(float) : 0;
-    uint8_t *at = builder_append(builder, OP_SPRITES, &op, sizeof op, sprites_size(&op));
-    if (!at)
-        return;
-    at = mempcpy(at, sprites->transforms, transforms);
-    if (sprites->sources)
-        at = mempcpy(at, sprites->sources, sources);
-    if (sprites->tints)
-        memcpy(at, sprites->tints, count * sizeof(RelumeColor));
 }
 
 void builder_add_rect(RelumeBuilder *builder, RelumeRect rect, RelumeColor color)

@@ -15,6 +15,7 @@ struct RelumeBuilder {
     ARRAY(ChildScene) children;
     ARRAY(Outline *) outlines;
     Map kept; /* the id of each of those, to its index */
+    ARRAY(Loan) loans;
     size_t weight, bulk;
     int depth, deepest;
     RelumePath scratch;

@@ -35,6 +35,9 @@ void scene_finish(RelumeScene *scene)
     }
     for (size_t i = 0; i < scene->outline_count; i++)
         outline_release(scene->outlines[i]);
+    for (size_t i = 0; i < scene->loan_count; i++)
+        scene->loans[i].give_back(scene->loans[i].user);
+    free(scene->loans);
     free(scene->pictures);
     free(scene->children);
     free(scene->outlines);

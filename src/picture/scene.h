@@ -7,6 +7,7 @@
 #include <relume/scene.h>
 
 #include <stdatomic.h>
+#include <string.h>
 
 /* Of a scene, counting a picture each time that it is drawn. Else a few nested ones could take for ever. */
 #define MAX_SCENE_WEIGHT ((size_t)1 << 30)
@@ -47,7 +48,14 @@ typedef struct {
 typedef struct {
     uint32_t slot, count;
     bool has_sources, has_tints;
+    bool is_lent; /* a RelumeSprites follows, in place of the arrays */
 } SpritesOp;
+
+/* Memory that a scene has from its maker. */
+typedef struct {
+    void (*give_back)(void *user);
+    void *user;
+} Loan;
 
 typedef struct {
     const RelumePicture *picture;
@@ -73,6 +81,8 @@ struct RelumeScene {
     size_t child_count;
     Outline **outlines;
     size_t outline_count;
+    Loan *loans;
+    size_t loan_count;
     size_t weight;      /* its size, and a picture's weight for each time that it draws one */
     size_t bulk;        /* about how much memory it keeps alive, with its pictures */
     int depth;          /* of the most deeply nested push, within pictures too */
@@ -137,6 +147,9 @@ static inline size_t sprites_size(const SpritesOp *op)
 /* The arrays follow the payload: transforms, then any sources, then any tints. */
 static inline RelumeSprites sprites_of(const SpritesOp *op)
 {
+    RelumeSprites lent;
+    if (op->is_lent)
+        return *(RelumeSprites *)memcpy(&lent, op + 1, sizeof lent);
     size_t count = op->count;
     const float *transforms = (const float *)(const void *)(op + 1), *sources = transforms + 6 * count;
     const void *tints = sources + (op->has_sources ? 4 * count : 0);

@@ -138,7 +138,12 @@ static void write_sprites(Writer *writer, const SpritesOp *op)
     put_coded(writer, STORED_SPRITES, &op->slot, sizeof op->slot);
     put_byte(writer, (op->has_sources ? HAS_SOURCES : 0) | (op->has_tints ? HAS_TINTS : 0));
     put_word(writer, op->count);
-    put(writer, op + 1, sprites_size(op));
+    const RelumeSprites sprites = sprites_of(op);
+    put(writer, sprites.transforms, sprites.count * 6 * sizeof(float));
+    if (sprites.sources)
+        put(writer, sprites.sources, sprites.count * 4 * sizeof(float));
+    if (sprites.tints)
+        put(writer, sprites.tints, sprites.count * sizeof(RelumeColor));
 }
 
 static void write_shape(Writer *writer, uint32_t code, const ShapeOp *op)

@@ -141,9 +141,8 @@ static PixelRect texels_around(const Content *content, const Area *source)
 
 ALWAYS_INLINE void draw_blit(Planner *planner, Sampler *sampler, Placed at, Pixel tint)
 {
-    PixelRect bounds;
-    if (planner_finds_blit(planner, at, &bounds) && (sampler->level == 0 || use_level(planner, sampler, 0)))
-        planner_blit(planner, at, bounds, sampler->image, tint);
+    if (planner_shows(planner, at) && (sampler->level == 0 || use_level(planner, sampler, 0)))
+        planner_blit(planner, at, sampler->image, tint);
 }
 
 /* `matrix` takes the texture's pixels to the device. What `source` has outside the texture is transparent. */

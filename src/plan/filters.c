@@ -196,8 +196,8 @@ static Sprite blur(const Tail *tail, Sprite sprite, const Axis axes[2], bool whi
         transform_sprite(planner, &sprite, (Item){.kind = ITEM_BLUR, .du_dx = axes[0].deviation, .p0 = whitens},
                          sprite.width, sprite.height);
     if (axes[1].radius)
-        transform_sprite(planner, &sprite, (Item){.kind = ITEM_BLUR, .dv_dy = axes[1].deviation}, sprite.width,
-                         sprite.height);
+        transform_sprite(planner, &sprite, (Item){.kind = ITEM_BLUR, .dv_dy = axes[1].deviation, .p0 = whitens},
+                         sprite.width, sprite.height);
     return sprite;
 }
 

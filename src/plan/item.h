@@ -6,6 +6,8 @@
 
 #include <relume/scene.h>
 
+#include <string.h>
+
 /* backend/vulkan/shaders/item.glsl repeats these values. Those from ITEM_BLIT to ITEM_RECOLOR_LINEAR have an image. */
 typedef enum {
     ITEM_FILL,           /* the colour, all over the bounds */
@@ -83,6 +85,19 @@ typedef struct {
 } Item;
 
 _Static_assert(sizeof(Item) == 64, "an item is one cache line");
+
+/* Its fields from `kind` to `image`. */
+static inline uint32_t item_mode(const Item *item)
+{
+    uint32_t mode;
+    memcpy(&mode, (const char *)item + offsetof(Item, color) + sizeof item->color, sizeof mode);
+    return mode;
+}
+
+static inline void item_set_mode(Item *item, uint32_t mode)
+{
+    memcpy((char *)item + offsetof(Item, color) + sizeof item->color, &mode, sizeof mode);
+}
 
 static inline bool item_has_image(const Item *item)
 {

@@ -104,3 +104,15 @@ void planner_append_split(Planner *planner, Item item)
         }
     }
 }
+
+void planner_blit_cut(Planner *planner, Placed at, uint32_t image, Pixel tint)
+{
+    const PixelRect clip = planner->state.clip.outer;
+    int x0 = MAX(at.x, clip.x0), x1 = MIN(at.x + pixel_rect_width(at.texels), clip.x1);
+    int y0 = MAX(at.y, clip.y0), y1 = MIN(at.y + pixel_rect_height(at.texels), clip.y1);
+    if (x0 >= x1 || y0 >= y1)
+        return;
+    Item item;
+    item_set_blit(&item, at, pixel_rect(x0, y0, x1, y1), image, tint);
+    planner_draw(planner, &item);
+}

@@ -175,6 +175,7 @@ bool planner_require_memory(Planner *planner, bool allocated);
 bool planner_find_image(Planner *planner, Content *content, int level, uint32_t *index);
 bool planner_claim_items(Planner *planner);
 bool planner_list_stocked(Planner *planner, Stocked *entry);
+void planner_blit_cut(Planner *planner, Placed at, uint32_t image, Pixel tint);
 void planner_append_split(Planner *planner, Item item);
 
 /* Sets the entry's `image`. It may be NULL for want of memory. */
@@ -214,26 +215,28 @@ ALWAYS_INLINE void planner_draw(Planner *planner, const Item *item)
     planner->drawn.draws++;
 }
 
-/* The pixels of the clip that it touches. */
-ALWAYS_INLINE bool planner_finds_blit(const Planner *planner, Placed at, PixelRect *bounds)
+ALWAYS_INLINE bool planner_shows(const Planner *planner, Placed at)
 {
-    const PixelRect clip = planner->state.clip.outer;
-    int x0 = MAX(at.x, clip.x0), x1 = MIN(at.x + pixel_rect_width(at.texels), clip.x1);
-    int y0 = MAX(at.y, clip.y0), y1 = MIN(at.y + pixel_rect_height(at.texels), clip.y1);
-    *bounds = pixel_rect(x0, y0, x1, y1);
-    return x0 < x1 && y0 < y1;
+    const PixelRect *clip = &planner->state.clip.outer;
+    return at.x < clip->x1 && at.y < clip->y1 && at.x + pixel_rect_width(at.texels) > clip->x0 &&
+           at.y + pixel_rect_height(at.texels) > clip->y0;
 }
 
-/* Like planner_draw. Sprites and glyphs come this way, so the item is made where it stays. */
-ALWAYS_INLINE void planner_blit(Planner *planner, Placed at, PixelRect bounds, uint32_t image, Pixel tint)
+/* Draws what the clip shows some of. Sprites and glyphs come this way, so the item is made where it stays. */
+ALWAYS_INLINE void planner_blit(Planner *planner, Placed at, uint32_t image, Pixel tint)
 {
-    Item *item = planner_push(planner);
-    if (!item)
+    const PixelRect *inner = &planner->state.clip.inner;
+    int right = at.x + pixel_rect_width(at.texels), bottom = at.y + pixel_rect_height(at.texels);
+    if (at.x < inner->x0 || at.y < inner->y0 || right > inner->x1 || bottom > inner->y1) {
+        planner_blit_cut(planner, at, image, tint);
         return;
-    item_set_blit(item, at, bounds, image, tint);
-    if (!pixel_rect_contains(planner->state.clip.inner, bounds))
-        planner_append_split(planner, planner->plan->items.items[--planner->plan->items.count]);
-    planner->drawn.bounds = pixel_rect_union(planner->drawn.bounds, bounds);
+    }
+    Item *item = planner_push(planner);
+    if (item)
+        item_set_blit(item, at, pixel_rect(at.x, at.y, right, bottom), image, tint);
+    PixelRect *drawn = &planner->drawn.bounds;
+    if (at.x < drawn->x0 || at.y < drawn->y0 || right > drawn->x1 || bottom > drawn->y1)
+        *drawn = pixel_rect_union(*drawn, pixel_rect(at.x, at.y, right, bottom));
     planner->drawn.draws++;
 }
 

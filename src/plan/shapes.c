@@ -118,9 +118,8 @@ ALWAYS_INLINE Spot find_spot(const Run *run, const Outline *outline, Point origi
 ALWAYS_INLINE void draw_mask(Planner *planner, Stocked *mask, Spot spot, Pixel color)
 {
     Placed at = {spot.x + mask->left, spot.y + mask->top, mask->texels};
-    PixelRect bounds;
-    if (planner_finds_blit(planner, at, &bounds) && planner_use_stocked(planner, mask))
-        planner_blit(planner, at, bounds, mask->image, color);
+    if (planner_shows(planner, at) && planner_use_stocked(planner, mask))
+        planner_blit(planner, at, mask->image, color);
 }
 
 static void draw_new_mask(Planner *planner, const Run *run, const Outline *outline, Spot spot, Area around)

@@ -5,6 +5,7 @@
 #include "picture/format.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <zstd.h>
 
 static RelumePicture *capture_built(Stage *stage)
@@ -143,11 +144,42 @@ static void a_capture_that_nobody_takes_is_freed_and_a_slot_may_take_it(void **s
     assert_int_equal(relume_picture_memory(), 0);
 }
 
+static void count_call(void *count)
+{
+    ++*(atomic_int *)count;
+}
+
+static void lent_sprites_are_given_back_once_when_nothing_needs_them(void **state)
+{
+    Stage *stage = *state;
+    atomic_int count = 0;
+    const RelumeSprites sprites = {1, (float[]){64, 0, 0, 48, 0, 0}, NULL, NULL};
+    assert_int_equal(AWAIT(stage, relume_textures_from_color, stage->textures, 1, 1, 0xff0000ff, NULL), RELUME_OK);
+    RelumeTextureId id = stage->result.value.texture;
+    relume_builder_lend_sprites(stage->builder, id, &sprites, count_call, &count);
+    RelumePicture *picture = capture_built(stage);
+    assert_int_equal(AWAIT(stage, relume_object_close, RELUME_OBJECT(stage->blender)), RELUME_OK);
+    assert_int_equal(count, 0);
+    RelumePixels pixels;
+    assert_int_equal(relume_picture_to_pixels(picture, 1, NULL, &pixels, NULL), RELUME_OK);
+    assert_int_equal(color_at(&pixels, 30, 20), 0xff0000ff);
+    relume_free(pixels.data);
+    relume_picture_release(picture);
+    assert_int_equal(count, 1);
+
+    relume_builder_lend_sprites(stage->builder, id, &sprites, count_call, &count);
+    relume_builder_lend_sprites(stage->builder, 0, &sprites, count_call, &count);
+    relume_builder_lend_sprites(NULL, id, &sprites, count_call, &count);
+    assert_null(relume_builder_build(stage->builder, NULL));
+    assert_int_equal(count, 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(any_damage_to_a_body_is_refused_or_harmless),
         STAGE_TEST(many_threads_may_draw_and_release_one_picture),
+        STAGE_TEST(lent_sprites_are_given_back_once_when_nothing_needs_them),
         STAGE_TEST(null_is_an_error_and_not_a_crash),
         STAGE_TEST(a_capture_that_nobody_takes_is_freed_and_a_slot_may_take_it),
     };

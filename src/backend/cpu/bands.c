@@ -1,6 +1,7 @@
 /* Sorts a plan's items into bands of rows, and has the workers draw the bands. */
 #include "backend/cpu/bands.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/thread.h"
 
@@ -12,6 +13,8 @@
 
 /* What a pixel that is sampled, blurred or rasterised counts for. */
 #define SAMPLING_COST 3
+
+#define MANY_IMAGES 800
 
 static Sheet *create_sheet(Stash *stash, int32_t width, int32_t height)
 {
@@ -100,12 +103,15 @@ static RelumeStatus open_images(Bands *bands, const Plan *plan, RelumeError *err
 {
     if (!ARRAY_RESERVE(&bands->images, plan->images.count))
         return FAIL_MEMORY(error);
+    const int64_t now = clock_now();
     for (const PlanImage *image = plan->images.items; bands->images.count < plan->images.count; image++) {
         RelumeStatus status = content_open(image->content, error);
         if (status)
             return status;
-        content_touch(image->content);
-        if (!(bands->images.items[bands->images.count++] = content_level(image->content, image->level)))
+        content_touch_at(image->content, now);
+        const Bitmap *level = content_level(image->content, image->level);
+        bands->images.items[bands->images.count++] = level ? *level : (Bitmap){0};
+        if (!level)
             return FAIL_MEMORY(error);
     }
     return RELUME_OK;
@@ -145,6 +151,7 @@ static void draw_band(void *context, int index, int seat_index)
                      .clears = pass->sheet || !plan->keeps_target,
                      .background = pass->sheet ? 0 : plan->background,
                      .schedule = &bands->schedule,
+                     .has_many_images = bands->images.count > MANY_IMAGES,
                      .images = bands->images.items,
                      .layers = seat->layers.items,
                      .raster = &seat->raster,

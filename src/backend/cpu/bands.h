@@ -24,7 +24,7 @@ typedef struct {
     Crew crew;
     InstructionSet set;
     Schedule schedule;
-    ARRAY(const Bitmap *) images;
+    ARRAY(Bitmap) images;
     ARRAY(Seat) seats;
     const atomic_bool *interrupted;
     atomic_bool out_of_memory;

@@ -11,7 +11,20 @@ static const Bitmap *image_of(const Band *band, const Item *item)
 {
     if (item->from_layer)
         return &((const CpuSheet *)schedule_sheet(band->schedule, item))->bitmap;
-    return item_has_image(item) ? band->images[item->image] : NULL;
+    return item_has_image(item) ? &band->images[item->image] : NULL;
+}
+
+/* A small image is over before the processor has seen that it is being read. */
+ALWAYS_INLINE void prefetch_blit(const Band *band, const Item *item)
+{
+    const Bitmap *image = item->kind == ITEM_BLIT && !item->from_layer ? &band->images[item->image] : NULL;
+    if (!image || image->stride > 64)
+        return;
+    int top = MAX(band->window.y0 - item->bounds.y0, 0),
+        rows = MIN(item->bounds.y1, band->window.y1) - item->bounds.y0 - top;
+    const Pixel *first = bitmap_at(image, 0, item->texels.y0 + (int)item->v + top);
+    for (int i = 0; i < rows * image->stride; i += CACHE_LINE / sizeof(Pixel))
+        __builtin_prefetch(first + i);
 }
 
 static bool draw_shaped(const Band *band, const Patch *patch, PixelRect part, const Pixel *layer)
@@ -91,20 +104,27 @@ static bool end_group(const Band *band, const Patch *patch, PixelRect part, cons
     return true;
 }
 
+static bool overwrites(const Item *item, PixelRect window)
+{
+    return item_hides(item, window) || (item->kind >= ITEM_BLUR && item->kind <= ITEM_RECOLOR_LINEAR);
+}
+
 bool IN_THIS_SET(draw_band)(const Band *band, const Item *items, const uint32_t *indices, size_t count)
 {
     const PixelRect window = band->window;
     const ptrdiff_t stride = band->stride, layer_size = pixel_rect_height(window) * stride;
     int depth = 0;
     Pixel *surface = band->pixels;
-    if (band->clears && !(count && item_hides(&items[indices[0]], window)))
+    if (band->clears && !(count && overwrites(&items[indices[0]], window)))
         set_pixels(&(Patch){NULL, surface, stride, pixel_rect_width(window), pixel_rect_height(window), 0, 0},
                    band->background);
 
     bool is_drawn = true;
     for (size_t i = 0; i < count && is_drawn && (i % 64 || !*band->interrupted); i++) {
         const Item *item = &items[indices[i]];
-        __builtin_prefetch(&items[indices[MIN(i + 4, count - 1)]]);
+        __builtin_prefetch(&items[indices[MIN(i + 8, count - 1)]]);
+        if (band->has_many_images && i + 1 < count)
+            prefetch_blit(band, &items[indices[i + 1]]);
         PixelRect part = pixel_rect_intersection(item->bounds, window);
         if (pixel_rect_is_empty(part))
             continue;

@@ -16,8 +16,9 @@ typedef struct {
     bool clears; /* to the background, first */
     Pixel background;
     const Schedule *schedule;
-    const Bitmap *const *images; /* the pixels of the plan's */
-    Pixel *layers;               /* room for as many such bands as groups are deep, and one more */
+    bool has_many_images; /* so that they are not in the cache */
+    const Bitmap *images; /* the pixels of the plan's */
+    Pixel *layers;        /* room for as many such bands as groups are deep, and one more */
     Raster *raster;
     const atomic_bool *interrupted; /* once it is set, the rest may be left undrawn */
 } Band;

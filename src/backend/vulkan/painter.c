@@ -70,7 +70,8 @@ static unsigned choose_box_traits(const Painter *painter)
     for (size_t i = 0; i <= schedule->passes.count; i++) {
         const Pass *pass = i < schedule->passes.count ? &schedule->passes.items[i] : &schedule->frame;
         for (size_t j = 0; j < pass->count; j++)
-            traits |= shader_of(&pass->items[j]) == SHADER_BOXES ? traits_of(&pass->items[j]) : 0;
+            if (!j || item_mode(&pass->items[j]) != item_mode(&pass->items[j - 1]))
+                traits |= shader_of(&pass->items[j]) == SHADER_BOXES ? traits_of(&pass->items[j]) : 0;
     }
     return traits;
 }
@@ -107,7 +108,9 @@ static bool survey_window(Painter *painter, const Pass *pass, PixelRect window)
         if (needs_target(item) && !fit_layer(painter, depth, part))
             return false;
         depth -= item->kind == ITEM_GROUP_END;
-        painter->item_count++;
+        size_t alike = count_alike(item, pass->items + pass->count, window);
+        painter->item_count += alike;
+        i += alike - 1;
         is_wanted[painter_variant(painter, item)] = true;
         if (!item->is_shaped)
             continue;

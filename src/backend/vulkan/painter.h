@@ -74,5 +74,18 @@ static inline bool needs_target(const Item *item)
     return item->blend >= RELUME_MULTIPLY;
 }
 
+/*
+ * How many items from this one on differ only in their numbers, and are each one instance within the window. It counts
+ * this one whatever it is.
+ */
+static inline size_t count_alike(const Item *item, const Item *end, PixelRect window)
+{
+    const Item *next = item + 1;
+    if (item->kind <= ITEM_LINEAR && !item->is_shaped)
+        while (next < end && item_mode(next) == item_mode(item) && pixel_rect_overlaps(next->bounds, window))
+            next++;
+    return (size_t)(next - item);
+}
+
 /* The pipeline for anything but the beginning of a group. */
 Variant painter_variant(const Painter *painter, const Item *item);

@@ -101,12 +101,13 @@ static void copy_part(const Batch *batch, const Easel *from, PixelRect part, Dev
                             VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
 }
 
-static void add_item(Batch *batch, const Item *item, Variant variant)
+/* For the next so many in the buffer, which are like `item`. */
+static void add_written(Batch *batch, const Item *item, Variant variant, uint32_t count)
 {
-    uint32_t index = batch->item_count++;
-    batch->items[index] = *item;
+    uint32_t index = batch->item_count;
+    batch->item_count += count;
     if (!item->is_shaped) {
-        add_instances(batch, variant, index, 1);
+        add_instances(batch, variant, index, count);
         return;
     }
     const Cut *cut = batch->next_cut++;
@@ -146,29 +147,40 @@ static void end_group(Batch *batch, Item item)
     item.bounds = group->area;
     item.texels = pixel_rect(0, 0, pixel_rect_width(group->area), pixel_rect_height(group->area));
     item.du_dx = item.dv_dy = 1;
-    add_item(batch, &item, painter_variant(painter, &item));
+    batch->items[batch->item_count] = item;
+    add_written(batch, &item, painter_variant(painter, &item), 1);
     if (needs_target(&item)) {
         flush(batch);
         bind_set(batch, SET_TARGET, &painter->blank.descriptor);
     }
 }
 
-static void draw_item(Batch *batch, Item item)
+/* `count` are alike. */
+static void draw_items(Batch *batch, const Item *items, size_t count)
 {
     const Painter *painter = batch->painter;
-    Variant variant = painter_variant(painter, &item);
-    if (item.from_layer) {
-        use_image(batch, &((const DeviceSheet *)schedule_sheet(&painter->schedule, &item))->image);
-    } else if (item_has_image(&item)) {
-        const Resident *resident = painter->residents.items[item.image];
+    Variant variant = painter_variant(painter, items);
+    Item first = *items;
+    int x = 0, y = 0;
+    if (first.from_layer) {
+        use_image(batch, &((const DeviceSheet *)schedule_sheet(&painter->schedule, items))->image);
+    } else if (item_has_image(items)) {
+        const Resident *resident = painter->residents.items[first.image];
         const Image *image = &resident->content->image;
-        int x = resident->place.x0, y = resident->place.y0;
+        x = resident->place.x0;
+        y = resident->place.y0;
         use_image(batch, &resident->page->image);
-        item.texels = pixel_rect(item.texels.x0 + x, item.texels.y0 + y, item.texels.x1 + x, item.texels.y1 + y);
         if (resident->compressed)
-            item.image = (image->premultiplied ? 0 : STRAIGHT_TEXELS) | image->format;
+            first.image = (image->premultiplied ? 0 : STRAIGHT_TEXELS) | image->format;
     }
-    add_item(batch, &item, variant);
+    Item *written = batch->items + batch->item_count;
+    for (size_t i = 0; i < count; i++) {
+        PixelRect texels = items[i].texels;
+        written[i] = items[i];
+        written[i].texels = pixel_rect(texels.x0 + x, texels.y0 + y, texels.x1 + x, texels.y1 + y);
+        item_set_mode(&written[i], item_mode(&first));
+    }
+    add_written(batch, items, variant, (uint32_t)count);
 }
 
 static void record_window(Batch *batch, const Pass *pass, PixelRect window, DeviceImage *target)
@@ -183,12 +195,14 @@ static void record_window(Batch *batch, const Pass *pass, PixelRect window, Devi
         PixelRect part = pixel_rect_intersection(item->bounds, window);
         if (pixel_rect_is_empty(part))
             continue;
+        size_t alike = count_alike(item, pass->items + pass->count, window);
+        i += alike - 1;
         if (item->kind == ITEM_GROUP_BEGIN)
             begin_group(batch, item, part);
         else if (item->kind == ITEM_GROUP_END)
             end_group(batch, *item);
         else
-            draw_item(batch, *item);
+            draw_items(batch, item, alike);
     }
     end_pass(batch);
     if (pass->sheet)

@@ -87,6 +87,7 @@ typedef struct {
  */
 typedef struct {
     int32_t x[MAX_QUEUED + LANES], y[MAX_QUEUED + LANES]; /* in the item's bounds */
+    float end[MAX_QUEUED + LANES];                        /* of its row */
     int count;
 } Queue;
 
@@ -100,12 +101,12 @@ typedef struct {
 ALWAYS_INLINE void place_samples(const Box *box, ItemKind kind, const Queue *queue, Sample *samples)
 {
     const Item *item = &box->item;
-    const F32 lanes = to_float(lane_numbers()), right = splat_float((float)(box->patch.dx + box->patch.width));
+    const F32 lanes = to_float(lane_numbers());
     for (int i = 0; i < queue->count; i++) {
         F32 dx = to_float((I32)splat((uint32_t)queue->x[i])) + lanes, dy = to_float((I32)splat((uint32_t)queue->y[i]));
         F32 u = (item->u + dy * item->du_dy) + dx * item->du_dx, v = (item->v + dy * item->dv_dy) + dx * item->dv_dx;
         I32 covered = truncate_float(coverage_between(&box->sides, u) * coverage_between(&box->ends, v) * 32767);
-        samples[i].coverage = spread_low((U32)(covered & (dx < right)));
+        samples[i].coverage = spread_low((U32)(covered & (dx < queue->end[i])));
         if (kind == ITEM_NEAREST)
             store(samples[i].upper, (U32)nearest_index(&box->texels, u, v));
         if (kind != ITEM_LINEAR)
@@ -140,8 +141,8 @@ ALWAYS_INLINE void draw_queue(const Box *box, ItemKind kind, bool tinted, Queue 
     queue->count = 0;
 }
 
-/* Where each row of the patch starts, and how many vectors it has. */
-ALWAYS_INLINE void find_rows(const Box *box, int32_t *starts, int32_t *lengths)
+/* Where each row of the patch starts and ends, and how many vectors it has. */
+ALWAYS_INLINE void find_rows(const Box *box, int32_t *starts, float *stops, int32_t *lengths)
 {
     const Sides *sides = &box->sides, *ends = &box->ends;
     const float left = (float)box->patch.dx, right = (float)(box->patch.dx + box->patch.width);
@@ -151,6 +152,7 @@ ALWAYS_INLINE void find_rows(const Box *box, int32_t *starts, int32_t *lengths)
         F32 last = at_most(sides->last + dy * sides->slope, ends->last + dy * ends->slope) + 1;
         I32 start = truncate_float(within(first, left, right)), end = truncate_float(within(last, left, right));
         store(starts + y, (U32)start);
+        store(stops + y, (U32)to_float(end));
         store(lengths + y, (U32)greater(end - start + (LANES - 1), (I32){0}) / LANES);
     }
 }
@@ -163,13 +165,15 @@ ALWAYS_INLINE void draw_box(const Patch *patch, const Bitmap *image, ItemKind ki
                      edges_of(item->v, item->dv_dx, item->dv_dy, item->v0, item->v1),
                      kind == ITEM_BOX ? (Texels){0} : texels_of(item, image), *item, *patch};
     int32_t starts[MAX_RASTER_ROWS], lengths[MAX_RASTER_ROWS];
-    find_rows(&box, starts, lengths);
+    float stops[MAX_RASTER_ROWS];
+    find_rows(&box, starts, stops, lengths);
     Queue queue;
     queue.count = 0;
     for (int y = 0, done = 0; y < box.patch.rows;) {
         for (int count = 0; y < box.patch.rows && count <= MAX_QUEUED; queue.count = count) {
             store(queue.x + count, (U32)(starts[y] + (done + lane_numbers()) * LANES));
             store(queue.y + count, splat((uint32_t)(box.patch.dy + y)));
+            store(queue.end + count, (U32)splat_float(stops[y]));
             int left = lengths[y] - done;
             count += MIN(left, LANES);
             done = left > LANES ? done + LANES : 0;

@@ -29,41 +29,88 @@ static inline void bell_init(Bell *bell, float deviation)
     bell->weights[0] = (U16){0} + rest;
 }
 
-/* `taps` has the rows or the shifts of one, from -radius to radius. */
-ALWAYS_INLINE void convolve(Pixel *to, const Pixel *const *taps, int count, const Bell *bell, bool whitens)
+/*
+ * Pixels are widened once, into planes, before their many taps. Of a source that is taken for white only the alphas
+ * count, so one plane holds those of two vectors, and two are blurred for the price of half of one.
+ */
+#define PLANE_SIZE MAX(BLUR_PIECE + 2 * MAX_BLUR_RADIUS + 2 * LANES, (MAX_RASTER_ROWS + 2 * MAX_BLUR_RADIUS) * LANES)
+
+typedef struct {
+    uint32_t first[PLANE_SIZE], second[PLANE_SIZE];
+} Planes;
+
+/* `other` is how far away the second vector of a white source is. */
+ALWAYS_INLINE void put_in_planes(Planes *planes, int at, const Pixel *from, ptrdiff_t other, bool whitens)
 {
-    for (int x = 0; x < count; x += LANES) {
-        Wide sum = {(U16){0} + (1 << (BLUR_BITS - 1)), (U16){0} + (1 << (BLUR_BITS - 1))};
-        for (int i = 0; i <= bell->radius; i++) {
-            Wide a = widen(load(taps[-i] + x)), b = widen(load(taps[i] + x));
-            if (!whitens)
-                sum.blue_red += times_fraction((a.blue_red + b.blue_red) << BLUR_BITS, bell->weights[i]);
-            sum.green_alpha += times_fraction((a.green_alpha + b.green_alpha) << BLUR_BITS, bell->weights[i]);
-        }
-        U32 pixels = narrow((Wide){sum.blue_red >> BLUR_BITS, sum.green_alpha >> BLUR_BITS});
-        store(to + x, whitens ? narrow((Wide){spread_alpha(pixels), spread_alpha(pixels)}) : pixels);
+    Wide wide = widen(load(from));
+    U16 first = whitens ? (U16)(load(from) >> 24 | load(from + other) >> 24 << 16) : wide.blue_red;
+    store(planes->first + at, (U32)(first << BLUR_BITS));
+    if (!whitens)
+        store(planes->second + at, (U32)(wide.green_alpha << BLUR_BITS));
+}
+
+ALWAYS_INLINE void convolve(Pixel *to, ptrdiff_t other, const Planes *planes, int at, int step, const Bell *bell,
+                            bool whitens)
+{
+    U16 first = (U16){0} + (1 << (BLUR_BITS - 1)), second = first;
+    for (ptrdiff_t i = 0, before = at, after = at; i <= bell->radius; i++, before -= step, after += step) {
+        first += times_fraction((U16)load(planes->first + before) + (U16)load(planes->first + after), bell->weights[i]);
+        if (!whitens)
+            second += times_fraction((U16)load(planes->second + before) + (U16)load(planes->second + after),
+                                     bell->weights[i]);
+    }
+    Wide sum = {first >> BLUR_BITS, second >> BLUR_BITS};
+    if (whitens) {
+        U16 low = spread_low((U32)sum.blue_red), high = spread_low((U32)sum.blue_red >> 16);
+        store(to + other, narrow((Wide){high, high}));
+        sum = (Wide){low, low};
+    }
+    store(to, narrow(sum));
+}
+
+/* The edges of the image go on. */
+ALWAYS_INLINE void repeat_value(Planes *planes, int from, int first, int end, bool whitens)
+{
+    for (int i = first; i < end; i++) {
+        planes->first[i] = planes->first[from];
+        if (!whitens)
+            planes->second[i] = planes->second[from];
     }
 }
 
-static inline void blur_across(Pixel *to, const Pixel *from, int width, const Bell *bell, bool whitens)
+ALWAYS_INLINE void blur_across(const Patch at, const Bitmap *image, const Bell *bell, bool whitens)
 {
-    Pixel padded[BLUR_PIECE + 2 * MAX_BLUR_RADIUS + LANES];
-    const Pixel *taps[2 * MAX_BLUR_RADIUS + 1];
-    int radius = bell->radius;
-    for (int i = 0; i <= 2 * MAX_BLUR_RADIUS; i++)
-        taps[i] = padded + i;
-    for (int x = 0; x < width; x += BLUR_PIECE) {
-        int count = MIN(BLUR_PIECE, width - x), first = MAX(x - radius, 0), end = MIN(x + count + radius, width);
-        int before = first - (x - radius);
-        for (int i = 0; i < before; i++)
-            padded[i] = from[0];
-        memcpy(padded + before, from + first, (size_t)(end - first) * sizeof(Pixel));
-        for (int i = before + end - first; i < count + 2 * radius + LANES; i++)
-            padded[i] = from[end - 1];
-        if (whitens)
-            convolve(to + x, taps + radius, count, bell, true);
-        else
-            convolve(to + x, taps + radius, count, bell, false);
+    Planes planes;
+    const int radius = bell->radius;
+    for (int y = 0; y < at.rows; y += 1 + whitens) {
+        const Pixel *from = bitmap_at(image, 0, at.dy + y);
+        int other = y + 1 < at.rows;
+        for (int x = 0; x < at.width; x += BLUR_PIECE) {
+            int count = MIN(BLUR_PIECE, at.width - x), first = MAX(x - radius, 0),
+                end = MIN(x + count + radius, at.width);
+            int origin = x - radius;
+            for (int i = first; i < end; i += LANES)
+                put_in_planes(&planes, i - origin, from + i, (ptrdiff_t)other * image->stride, whitens);
+            repeat_value(&planes, first - origin, 0, first - origin, whitens);
+            repeat_value(&planes, end - 1 - origin, end - origin, ROUND_UP(count, LANES) + 2 * radius, whitens);
+            for (int i = 0; i < count; i += LANES)
+                convolve(at.first + y * at.stride + x + i, other * at.stride, &planes, radius + i, 1, bell, whitens);
+        }
+    }
+}
+
+ALWAYS_INLINE void blur_down(const Patch at, const Bitmap *image, const Bell *bell, bool whitens)
+{
+    Planes planes;
+    const Bitmap source = *image;
+    const int radius = bell->radius, last = at.item->texels.y1 - 1;
+    for (int x = 0; x < at.width; x += (1 + whitens) * LANES) {
+        int other = x + LANES < at.width ? LANES : 0;
+        for (int y = 0; y < at.rows + 2 * radius; y++)
+            put_in_planes(&planes, y * LANES, bitmap_at(&source, x, CLAMP(at.dy + y - radius, 0, last)), other,
+                          whitens);
+        for (int y = 0; y < at.rows; y++)
+            convolve(at.first + y * at.stride + x, other, &planes, (y + radius) * LANES, LANES, bell, whitens);
     }
 }
 
@@ -72,17 +119,14 @@ static inline void blur(const Patch *patch, const Bitmap *image)
     const Item *item = patch->item;
     Bell bell;
     bell_init(&bell, item->du_dx + item->dv_dy);
-    for (int y = 0; y < patch->rows; y++) {
-        Pixel *row = patch->first + y * patch->stride;
-        if (item->dv_dy == 0) {
-            blur_across(row, bitmap_at(image, 0, patch->dy + y), patch->width, &bell, item->p0 != 0);
-            continue;
-        }
-        const Pixel *taps[2 * MAX_BLUR_RADIUS + 1];
-        for (int i = -MAX_BLUR_RADIUS; i <= MAX_BLUR_RADIUS; i++)
-            taps[MAX_BLUR_RADIUS + i] = bitmap_at(image, 0, CLAMP(patch->dy + y + i, 0, item->texels.y1 - 1));
-        convolve(row, taps + MAX_BLUR_RADIUS, patch->width, &bell, false);
-    }
+    if (item->dv_dy == 0 && item->p0 != 0)
+        blur_across(*patch, image, &bell, true);
+    else if (item->dv_dy == 0)
+        blur_across(*patch, image, &bell, false);
+    else if (item->p0 != 0)
+        blur_down(*patch, image, &bell, true);
+    else
+        blur_down(*patch, image, &bell, false);
 }
 
 /* Only canvases in Display P3 come this way. */

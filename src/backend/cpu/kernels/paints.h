@@ -32,12 +32,14 @@ ALWAYS_INLINE F32 turns_of(F32 u, F32 v)
     return choose(v < 0, 1 - turns, turns);
 }
 
-ALWAYS_INLINE Wide sample_ramp(const Item *item, const Bitmap *ramp, F32 u, F32 v)
+/* `kind` is the item's. Circles about one centre need no more than the distance from it. */
+ALWAYS_INLINE Wide sample_ramp(const Item *item, ItemKind kind, const Bitmap *ramp, F32 u, F32 v)
 {
     I32 reached = ~(I32){0};
-    F32 t = item->kind == ITEM_AXIAL    ? u
-            : item->kind == ITEM_RADIAL ? along_circles(item, u, v, &reached)
-                                        : turns_of(u, v);
+    F32 t = kind == ITEM_AXIAL   ? u
+            : kind == ITEM_CONIC ? turns_of(u, v)
+            : item->p0 == 0      ? (square_root(u * u + v * v) - item->p1) * item->p2
+                                 : along_circles(item, u, v, &reached);
     float size = (float)(ramp->height * RAMP_WIDTH);
     return widen(gather(ramp->pixels, truncate_float(within(t * (size - 2) + 1, 0, size - 1))) & (U32)reached);
 }
@@ -78,10 +80,10 @@ ALWAYS_INLINE Wide sample_pattern(const Item *item, const Bitmap *image, F32 u, 
                mix(texel_at(image, left, lower), texel_at(image, right, lower), across), down);
 }
 
-ALWAYS_INLINE Wide sample_paint(const Item *item, const Bitmap *image, I32 dx, I32 dy)
+ALWAYS_INLINE Wide sample_paint(const Item *item, ItemKind kind, const Bitmap *image, I32 dx, I32 dy)
 {
     F32 across = to_float(dx), down = to_float(dy);
     F32 u = (item->u + down * item->du_dy) + across * item->du_dx;
     F32 v = (item->v + down * item->dv_dy) + across * item->dv_dx;
-    return item->kind == ITEM_PATTERN ? sample_pattern(item, image, u, v) : sample_ramp(item, image, u, v);
+    return kind == ITEM_PATTERN ? sample_pattern(item, image, u, v) : sample_ramp(item, kind, image, u, v);
 }

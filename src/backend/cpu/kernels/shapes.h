@@ -5,14 +5,14 @@
 
 _Static_assert(LANES <= sizeof(EdgeTile), "a vector of alphas must fit in the room after the last tile");
 
-typedef enum { INK_COLOR, INK_PAINT, INK_LAYER } InkKind;
+typedef enum { INK_COLOR, INK_LAYER, INK_AXIAL, INK_RADIAL, INK_OTHER_PAINT } InkKind;
 
 /* What a shape is filled with. */
 typedef struct {
     Wide color;
     Patch patch;
     Item item;
-    const Bitmap *image;
+    Bitmap image;
     const Pixel *layer; /* like the patch's first pixel */
 } Ink;
 
@@ -22,9 +22,13 @@ typedef struct {
 } Placement;
 
 /* For the pixels at these places in the patch. */
-ALWAYS_INLINE Wide paint_at(const Ink *ink, I32 x, I32 y)
+ALWAYS_INLINE Wide paint_at(const Ink *ink, InkKind kind, I32 x, I32 y)
 {
-    Wide paint = sample_paint(&ink->item, ink->image, ink->patch.dx + x, ink->patch.dy + y);
+    ItemKind painted = kind == INK_AXIAL              ? ITEM_AXIAL
+                       : kind == INK_RADIAL           ? ITEM_RADIAL
+                       : ink->item.kind == ITEM_CONIC ? ITEM_CONIC
+                                                      : ITEM_PATTERN;
+    Wide paint = sample_paint(&ink->item, painted, &ink->image, ink->patch.dx + x, ink->patch.dy + y);
     return ink->item.color == PIXEL_WHITE ? paint : multiply(paint, ink->color);
 }
 
@@ -40,7 +44,7 @@ ALWAYS_INLINE void draw_vector(const Ink *ink, InkKind kind, int x, int y, U32 a
 {
     ptrdiff_t offset = y * ink->patch.stride + x;
     Wide paint = kind == INK_LAYER   ? widen(load(ink->layer + offset))
-                 : kind == INK_PAINT ? paint_at(ink, lane_numbers() + x, (I32){0} + y)
+                 : kind >= INK_AXIAL ? paint_at(ink, kind, lane_numbers() + x, (I32){0} + y)
                                      : ink->color;
     store(ink->patch.first + offset, cover(ink, kind, paint, alphas, load(ink->patch.first + offset)));
 }
@@ -51,9 +55,10 @@ ALWAYS_INLINE void draw_whole_tile(const Ink *ink, InkKind kind, const EdgeTile 
     for (int row = 0; row < RASTER_TILE; row += LANES / RASTER_TILE) {
         ptrdiff_t offset = (y + row) * stride + x;
         Pixel *at = ink->patch.first + offset;
-        Wide paint = kind == INK_LAYER   ? widen(load_rows(ink->layer + offset, stride))
-                     : kind == INK_PAINT ? paint_at(ink, (lane_numbers() & 3) + x, (lane_numbers() >> 2) + (y + row))
-                                         : ink->color;
+        Wide paint = kind == INK_LAYER ? widen(load_rows(ink->layer + offset, stride))
+                     : kind >= INK_AXIAL
+                         ? paint_at(ink, kind, (lane_numbers() & 3) + x, (lane_numbers() >> 2) + (y + row))
+                         : ink->color;
         const uint8_t *alphas = (const uint8_t *)tile->alphas + row * RASTER_TILE;
         store_rows(at, stride, cover(ink, kind, paint, load_bytes(alphas), load_rows(at, stride)));
     }
@@ -90,18 +95,23 @@ ALWAYS_INLINE void draw_gap(const Ink *ink, InkKind kind, const Gap gap, int row
 {
     const Item *item = &ink->item;
     Pixel *at = ink->patch.first + gap.y * ink->patch.stride + gap.x;
-    if (kind == INK_COLOR && item->color >> 24 == 0xff && gap.width > 2 * LANES &&
-        (gap.alphas[0] & gap.alphas[1] & gap.alphas[2] & gap.alphas[3]) == 0xff) {
+    bool is_full = (gap.alphas[0] & gap.alphas[1] & gap.alphas[2] & gap.alphas[3]) == 0xff;
+    if (kind == INK_COLOR && item->color >> 24 == 0xff && gap.width > 2 * LANES && is_full) {
         set_pixels(&(Patch){NULL, at, ink->patch.stride, gap.width, rows, 0, 0}, item->color);
-    } else if (kind == INK_COLOR || (kind == INK_PAINT && item->kind == ITEM_AXIAL && item->du_dx == 0)) {
+    } else if (kind == INK_COLOR || (kind == INK_AXIAL && item->du_dx == 0)) {
         U32 sources[RASTER_TILE];
         for (int row = 0; row < rows; row++)
             sources[row] =
-                narrow(scale(kind == INK_COLOR ? ink->color : paint_at(ink, (I32){0}, (I32){0} + gap.y + row),
+                narrow(scale(kind == INK_COLOR ? ink->color : paint_at(ink, kind, (I32){0}, (I32){0} + gap.y + row),
                              (U16){0} + gap.alphas[row]));
         draw_sources(at, ink->patch.stride, gap.width, rows, sources);
     } else {
-        for (int x = 0; x < gap.width; x += LANES)
+        int whole = kind >= INK_AXIAL && is_full ? gap.width & -LANES : 0;
+        for (int row = 0; whole && row < rows; row++)
+            for (int x = 0; x < whole; x += LANES)
+                draw_over(at + row * ink->patch.stride + x,
+                          narrow(paint_at(ink, kind, lane_numbers() + (gap.x + x), (I32){0} + (gap.y + row))));
+        for (int x = whole; x < gap.width; x += LANES)
             for (int row = 0; row < rows; row++)
                 draw_vector(ink, kind, gap.x + x, gap.y + row, splat(gap.alphas[row]) & first_lanes(gap.width - x));
     }
@@ -128,11 +138,15 @@ ALWAYS_INLINE void draw_raster(const Ink *ink, InkKind kind, const Raster *raste
 static inline void draw_shape(const Patch *patch, const Raster *raster, Placement place, const Bitmap *image,
                               const Pixel *layer)
 {
-    const Ink ink = {widen(splat(patch->item->color)), *patch, *patch->item, image, layer};
+    const Ink ink = {widen(splat(patch->item->color)), *patch, *patch->item, image ? *image : (Bitmap){0}, layer};
     if (layer)
         draw_raster(&ink, INK_LAYER, raster, place);
+    else if (ink.item.kind == ITEM_AXIAL)
+        draw_raster(&ink, INK_AXIAL, raster, place);
+    else if (ink.item.kind == ITEM_RADIAL)
+        draw_raster(&ink, INK_RADIAL, raster, place);
     else if (image)
-        draw_raster(&ink, INK_PAINT, raster, place);
+        draw_raster(&ink, INK_OTHER_PAINT, raster, place);
     else
         draw_raster(&ink, INK_COLOR, raster, place);
 }
