@@ -84,8 +84,15 @@ function medians(samples: Times[]): Times {
   return { wall: of('wall'), cpu: of('cpu'), issue: of('issue'), busy: of('busy'), clocked: of('clocked') };
 }
 
+export interface Rules {
+  warmUp?: number;
+  /** Each draws frames of its own, or it would find in a cache what another has made. A last one is for comparing. */
+  isApart?: boolean;
+}
+
 /** Gives the medians of `frames` frames, after those that warm up. */
-export async function race(entries: Entry[], frames: number, warmUp = Math.ceil(frames / 5) + 1): Promise<Result[]> {
+export async function race(entries: Entry[], frames: number, rules: Rules = {}): Promise<Result[]> {
+  const { warmUp = Math.ceil(frames / 5) + 1, isApart } = rules;
   const runners = [];
   for (const entry of entries) {
     const player = await entry.open();
@@ -96,7 +103,7 @@ export async function race(entries: Entry[], frames: number, warmUp = Math.ceil(
     // In a new order each time, so that none always finds the caches as the same neighbour left them.
     const order = runners.map((runner) => ({ ...runner, place: random() })).sort((a, b) => a.place - b.place);
     for (const { entry, player, samples } of order) {
-      const turn = await player.prepare(frame);
+      const turn = await player.prepare(isApart ? (frame + 1) * entries.length + entries.indexOf(entry) : frame);
       const sample = await time(entry, turn);
       await turn.tidy?.();
       if (frame >= warmUp) samples.push(sample);
@@ -104,6 +111,7 @@ export async function race(entries: Entry[], frames: number, warmUp = Math.ceil(
   }
   const results = [];
   for (const { entry, player, samples } of runners) {
+    if (isApart) await time(entry, await player.prepare(0));
     const picture = await player.read?.();
     results.push({ ...medians(samples), entry, picture, note: player.note?.(), isOnGpu: player.isOnGpu });
     await player.close?.();

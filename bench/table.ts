@@ -22,10 +22,10 @@ const rows = chooseRows(ROWS);
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}; ${WIDTH}x${HEIGHT}`);
 console.log(`\n${LEGEND}`);
 const summary: Line[] = [];
-for (const { name, title, target, frames: usual = 21, make } of rows) {
+for (const { name, title, target, frames: usual = 21, isApart, make } of rows) {
   const frames = options.frames ?? usual;
   const drawing = make();
-  const results = await race(chooseEntries(entriesFor(drawing)), frames);
+  const results = await race(chooseEntries(entriesFor(drawing)), frames, { isApart });
   await savePictures(name, results);
   const lines = results.map((result) => ({
     ...speedOf(result, results, target),

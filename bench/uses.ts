@@ -22,7 +22,7 @@ async function runTrial(use: Use, size: number, folder: string, usual: Result[] 
   const isUsual = size === use.size;
   const frames = options.frames ?? (isUsual ? (use.frames ?? 9) : 3);
   const { entries, allowed } = await use.make(size, folder);
-  const results = await race(chooseEntries(entries), frames, isUsual ? undefined : 1);
+  const results = await race(chooseEntries(entries), frames, { warmUp: isUsual ? undefined : 1 });
   await savePictures(`${use.name}-${size}`, results);
   const lines = results.map((result) => ({
     ...speedOf(result, results, 1),

@@ -12,6 +12,7 @@ export interface Row {
   target: number;
   /** More for a row whose frames are short. */
   frames?: number;
+  isApart?: boolean;
   make: () => Drawing;
 }
 
@@ -33,7 +34,13 @@ export const ROWS: Row[] = [
   { name: 'paths', title: '2,000 filled and 2,000 stroked cubic paths', target: 5, make: () => paths(4000) },
   { name: 'chart', title: 'a 20,000-point line, its area and 2,000 dots', target: 7, make: () => chart(20_000, 2000) },
   { name: 'text', title: '200 lines of 100 characters at 14 px', target: 2, make: () => text('repeated') },
-  { name: 'new-text', title: '200 lines of new strings in each frame', target: 2, make: () => text('new') },
+  {
+    name: 'new-text',
+    title: '200 lines of new strings in each frame',
+    target: 2,
+    isApart: true,
+    make: () => text('new'),
+  },
   { name: 'cards', title: '300 rounded cards with shadow and label', target: 5, make: cards },
   { name: 'retained', title: '300 retained cards, one moving', target: 2, frames: 201, make: retainedCards },
 ];

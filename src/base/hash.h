@@ -9,10 +9,10 @@ static inline uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
     return XXH3_64bits_withSeed(bytes, size, seed);
 }
 
-/* It needs no more than four multiplications, and leaves the words in registers. */
-__attribute__((flatten, always_inline)) static inline uint64_t hash_eight(const uint64_t words[8])
+/* For a constant count, up to 8. It is a multiplication for each pair, and leaves the words in registers. */
+__attribute__((flatten, always_inline)) static inline uint64_t hash_words(const uint64_t *words, size_t count)
 {
-    return XXH3_64bits(words, 8 * sizeof *words);
+    return XXH3_64bits(words, count * sizeof *words);
 }
 
 /* Adds a value to a running hash. The order counts. */

@@ -1,7 +1,10 @@
 /* Turns coloured and textured rectangles, under any transform, into clipped items. */
-#include "plan/planner.h"
+#include "plan/blitter.h"
 
 #include <string.h>
+
+/* The sprites come from another core. */
+#define PREFETCHED_FLOATS 256
 
 /* A texture as one run of boxes uses it, with the plan's index for the level that was used last. */
 typedef struct {
@@ -141,7 +144,12 @@ static PixelRect texels_around(const Content *content, const Area *source)
 
 ALWAYS_INLINE void draw_blit(Planner *planner, Sampler *sampler, Placed at, Pixel tint)
 {
-    if (planner_shows(planner, at) && (sampler->level == 0 || use_level(planner, sampler, 0)))
+    if (!planner_shows(planner, at) || (sampler->level != 0 && !use_level(planner, sampler, 0)))
+        return;
+    Blitter blitter = blitter_begin(planner);
+    if (blitter_add(&blitter, at, sampler->image, tint))
+        blitter_end(&blitter, planner);
+    else
         planner_blit(planner, at, sampler->image, tint);
 }
 
@@ -206,15 +214,9 @@ ALWAYS_INLINE bool take_texels(const Content *content, RelumeRect source, PixelR
 }
 
 /* Most sprites are whole texels on whole pixels, and draw_image would take several times as long to see that. */
-ALWAYS_INLINE bool try_blit(Planner *planner, Sampler *sampler, PixelRect texels, Point corner, Pixel tint)
+ALWAYS_INLINE bool take_corner(const Matrix *m, Point corner, Placed *at)
 {
-    const Matrix *m = &planner->state.matrix;
-    Placed at = {.texels = texels};
-    if (!take_whole(m->a * corner.x + m->e, &at.x) || !take_whole(m->d * corner.y + m->f, &at.y))
-        return false;
-    if (tint)
-        draw_blit(planner, sampler, at, tint);
-    return true;
+    return take_whole(m->a * corner.x + m->e, &at->x) && take_whole(m->d * corner.y + m->f, &at->y);
 }
 
 void box_texture(Planner *planner, const BoundTexture *texture, const TextureOp *op)
@@ -224,11 +226,13 @@ void box_texture(Planner *planner, const BoundTexture *texture, const TextureOp 
     double across = isnan(op->place.width) ? 1 / texture->scale : op->place.width / source.width;
     double down = isnan(op->place.height) ? 1 / texture->scale : op->place.height / source.height;
     Sampler sampler = {texture->content, -1, 0};
-    PixelRect texels;
+    Placed at;
     if (keeps_texels(planner, texture->content, (Point){across, down}) &&
-        take_texels(texture->content, source, &texels) &&
-        try_blit(planner, &sampler, texels, (Point){op->place.x, op->place.y}, PIXEL_WHITE))
+        take_texels(texture->content, source, &at.texels) &&
+        take_corner(&planner->state.matrix, (Point){op->place.x, op->place.y}, &at)) {
+        draw_blit(planner, &sampler, at, PIXEL_WHITE);
         return;
+    }
     Matrix matrix =
         matrix_multiply(&planner->state.matrix,
                         &(Matrix){across, 0, 0, down, op->place.x - source.x * across, op->place.y - source.y * down});
@@ -248,23 +252,42 @@ static void draw_sprite(Planner *planner, Sampler *sampler, double k, const floa
     draw_image(planner, sampler, &matrix, (Area){x, y, x1, y1}, tint);
 }
 
-void box_sprites(Planner *planner, const BoundTexture *texture, const RelumeSprites *sprites)
+/* Adds those from `i` on for as long as they need no more than a blitter, and gives the index of the next. */
+ALWAYS_INLINE size_t blit_sprites(Planner *planner, const Sampler sampler, const RelumeSprites sprites, size_t i)
 {
     static const float unturned[4] = {1, 0, 0, 1};
-    const Content *content = texture->content;
-    Sampler sampler = {texture->content, -1, 0};
-    const float whole[4] = {0, 0, (float)content->width, (float)content->height};
-    const double k = 1 / texture->scale;
-    const bool may_blit = keeps_texels(planner, content, (Point){k, k});
-    const RelumeSprites all = *sprites;
-    PixelRect texels = pixel_rect(0, 0, content->width, content->height);
-    for (size_t i = 0; i < all.count; i++) {
-        const float *t = all.transforms + 6 * i, *source = all.sources ? all.sources + 4 * i : whole;
-        Pixel tint = all.tints ? pixel_from_color(all.tints[i]) : PIXEL_WHITE;
+    const Matrix matrix = planner->state.matrix;
+    Blitter blitter = blitter_begin(planner);
+    Placed at = {.texels = pixel_rect(0, 0, sampler.content->width, sampler.content->height)};
+    for (; i < sprites.count; i++) {
+        const float *t = sprites.transforms + 6 * i, *source = sprites.sources ? sprites.sources + 4 * i : NULL;
+        Pixel tint = sprites.tints ? pixel_from_color(sprites.tints[i]) : PIXEL_WHITE;
+        __builtin_prefetch(t + PREFETCHED_FLOATS);
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a negative zero only goes the longer way
-        if (!may_blit || memcmp(t, unturned, sizeof unturned) != 0 ||
-            (all.sources && !take_texels(content, (RelumeRect){source[0], source[1], source[2], source[3]}, &texels)) ||
-            !try_blit(planner, &sampler, texels, (Point){t[4], t[5]}, tint))
-            draw_sprite(planner, &sampler, k, t, source, tint);
+        if (memcmp(t, unturned, sizeof unturned) != 0 || !take_corner(&matrix, (Point){t[4], t[5]}, &at) ||
+            (source &&
+             !take_texels(sampler.content, (RelumeRect){source[0], source[1], source[2], source[3]}, &at.texels)) ||
+            (tint && !blitter_add(&blitter, at, sampler.image, tint)))
+            break;
+    }
+    blitter_end(&blitter, planner);
+    return i;
+}
+
+void box_sprites(Planner *planner, const BoundTexture *texture, const RelumeSprites *sprites)
+{
+    Sampler sampler = {texture->content, -1, 0};
+    const float whole[4] = {0, 0, (float)texture->content->width, (float)texture->content->height};
+    const double k = 1 / texture->scale;
+    const bool may_blit = keeps_texels(planner, texture->content, (Point){k, k});
+    const RelumeSprites all = *sprites;
+    for (size_t i = 0; i < all.count; i++) {
+        if (may_blit && sampler.level == 0 && all.transforms[6 * i] == 1)
+            i = all.sources || all.tints
+                    ? blit_sprites(planner, sampler, all, i)
+                    : blit_sprites(planner, sampler, (RelumeSprites){all.count, all.transforms, NULL, NULL}, i);
+        if (i < all.count)
+            draw_sprite(planner, &sampler, k, all.transforms + 6 * i, all.sources ? all.sources + 4 * i : whole,
+                        all.tints ? pixel_from_color(all.tints[i]) : PIXEL_WHITE);
     }
 }

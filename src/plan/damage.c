@@ -49,6 +49,7 @@ bool tiles_survey(Tiles *tiles, const Plan *plan, uint64_t *item_hashes)
     for (size_t i = 0; i < count; i++)
         hashes[i] = plan->background;
     for (const Item *item = plan->items.items, *end = item ? item + plan->items.count : NULL; item != end; item++) {
+        __builtin_prefetch(item + 16);
         uint64_t hash = *item_hashes++ = plan_hash_item(plan, item);
         if (item->kind < ITEM_PICTURE)
             add_stamp(hashes, columns, (Stamp){item->bounds, plan_hash_place(hash, item, area)});

@@ -35,14 +35,16 @@ ALWAYS_INLINE uint64_t plan_hash_item(const Plan *plan, const Item *item)
             hash_mix(shape->hash, pack_pair(shape->bounds.x0 - item->bounds.x0, shape->bounds.y0 - item->bounds.y0));
         words[7] &= UINT32_MAX;
     }
-    return hash_eight(words);
+    /* The rest of a blit follows from its texels. */
+    return item->kind == ITEM_BLIT ? hash_words(words, 4) : hash_words(words, COUNT_OF(words));
 }
 
 /* Adds that place, as seen from the corner of `area`. */
 ALWAYS_INLINE uint64_t plan_hash_place(uint64_t hash, const Item *item, PixelRect area)
 {
-    return item_is_boundless(item) ? hash
-                                   : hash_mix(hash, pack_pair(item->bounds.x0 - area.x0, item->bounds.y0 - area.y0));
+    return item_is_boundless(item)
+               ? hash
+               : hash + pack_pair(item->bounds.x0 - area.x0, item->bounds.y0 - area.y0) * 0xd6e8feb86659fd93U;
 }
 
 /* A picture with fewer items, and none of them shaped, is about as quick to draw again as to cache. */

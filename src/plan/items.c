@@ -105,7 +105,7 @@ void planner_append_split(Planner *planner, Item item)
     }
 }
 
-void planner_blit_cut(Planner *planner, Placed at, uint32_t image, Pixel tint)
+void planner_blit(Planner *planner, Placed at, uint32_t image, Pixel tint)
 {
     const PixelRect clip = planner->state.clip.outer;
     int x0 = MAX(at.x, clip.x0), x1 = MIN(at.x + pixel_rect_width(at.texels), clip.x1);

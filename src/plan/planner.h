@@ -153,8 +153,8 @@ ALWAYS_INLINE void item_set_blit(Item *item, Placed at, PixelRect bounds, uint32
                    .color = tint,
                    .kind = ITEM_BLIT,
                    .image = image,
-                   .u = (float)(bounds.x0 - at.x) + 0.5F,
-                   .v = (float)(bounds.y0 - at.y) + 0.5F,
+                   .u = (float)(int16_t)(bounds.x0 - at.x) + 0.5F,
+                   .v = (float)(int16_t)(bounds.y0 - at.y) + 0.5F,
                    .du_dx = 1,
                    .dv_dy = 1,
                    .u1 = (float)pixel_rect_width(at.texels),
@@ -175,7 +175,7 @@ bool planner_require_memory(Planner *planner, bool allocated);
 bool planner_find_image(Planner *planner, Content *content, int level, uint32_t *index);
 bool planner_claim_items(Planner *planner);
 bool planner_list_stocked(Planner *planner, Stocked *entry);
-void planner_blit_cut(Planner *planner, Placed at, uint32_t image, Pixel tint);
+void planner_blit(Planner *planner, Placed at, uint32_t image, Pixel tint);
 void planner_append_split(Planner *planner, Item item);
 
 /* Sets the entry's `image`. It may be NULL for want of memory. */
@@ -212,31 +212,6 @@ ALWAYS_INLINE void planner_draw(Planner *planner, const Item *item)
     else
         planner_append_split(planner, *item);
     planner->drawn.bounds = pixel_rect_union(planner->drawn.bounds, item->bounds);
-    planner->drawn.draws++;
-}
-
-ALWAYS_INLINE bool planner_shows(const Planner *planner, Placed at)
-{
-    const PixelRect *clip = &planner->state.clip.outer;
-    return at.x < clip->x1 && at.y < clip->y1 && at.x + pixel_rect_width(at.texels) > clip->x0 &&
-           at.y + pixel_rect_height(at.texels) > clip->y0;
-}
-
-/* Draws what the clip shows some of. Sprites and glyphs come this way, so the item is made where it stays. */
-ALWAYS_INLINE void planner_blit(Planner *planner, Placed at, uint32_t image, Pixel tint)
-{
-    const PixelRect *inner = &planner->state.clip.inner;
-    int right = at.x + pixel_rect_width(at.texels), bottom = at.y + pixel_rect_height(at.texels);
-    if (at.x < inner->x0 || at.y < inner->y0 || right > inner->x1 || bottom > inner->y1) {
-        planner_blit_cut(planner, at, image, tint);
-        return;
-    }
-    Item *item = planner_push(planner);
-    if (item)
-        item_set_blit(item, at, pixel_rect(at.x, at.y, right, bottom), image, tint);
-    PixelRect *drawn = &planner->drawn.bounds;
-    if (at.x < drawn->x0 || at.y < drawn->y0 || right > drawn->x1 || bottom > drawn->y1)
-        *drawn = pixel_rect_union(*drawn, pixel_rect(at.x, at.y, right, bottom));
     planner->drawn.draws++;
 }
 

@@ -79,11 +79,16 @@ static bool choose_items(Schedule *schedule, Stash *stash, uint64_t *room)
 {
     const Item *items = schedule->plan->items.items;
     size_t count = schedule->plan->items.count, chosen = 0, picture_ends[MAX_PICTURE_DEPTH];
+    const PixelRect first_damage = schedule->damage.count ? schedule->damage.rects[0] : (PixelRect){0};
     bool is_copied = false;
     int depth = 0;
     for (size_t i = 0, taken = 1; i < count; i += taken, taken = 1) {
         const Item *item = &items[i];
         Item blit;
+        if (!is_copied && item->kind < ITEM_GROUP_BEGIN && pixel_rect_overlaps(item->bounds, first_damage)) {
+            chosen++;
+            continue;
+        }
         while (depth && picture_ends[depth - 1] <= i)
             depth--;
         if (item->kind == ITEM_RECALLED) {

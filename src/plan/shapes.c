@@ -1,5 +1,5 @@
 /* Turns fills, strokes and glyphs into items. A shape is flattened later, and only if it has to be drawn. */
-#include "plan/planner.h"
+#include "plan/blitter.h"
 
 #include "base/hash.h"
 
@@ -115,14 +115,12 @@ ALWAYS_INLINE Spot find_spot(const Run *run, const Outline *outline, Point origi
                   down % GLYPH_PHASES, hash_key(run->hash + 2 * number)};
 }
 
-ALWAYS_INLINE void draw_mask(Planner *planner, Stocked *mask, Spot spot, Pixel color)
+ALWAYS_INLINE Placed place_mask(const Stocked *mask, Spot spot)
 {
-    Placed at = {spot.x + mask->left, spot.y + mask->top, mask->texels};
-    if (planner_shows(planner, at) && planner_use_stocked(planner, mask))
-        planner_blit(planner, at, mask->image, color);
+    return (Placed){spot.x + mask->left, spot.y + mask->top, mask->texels};
 }
 
-static void draw_new_mask(Planner *planner, const Run *run, const Outline *outline, Spot spot, Area around)
+static void draw_mask(Planner *planner, const Run *run, const Outline *outline, Spot spot, Area around)
 {
     Matrix matrix = run->matrix;
     matrix.e = (double)spot.phase_x / GLYPH_PHASES;
@@ -131,12 +129,13 @@ static void draw_new_mask(Planner *planner, const Run *run, const Outline *outli
                                   round_up(around.x1 + matrix.e), round_up(around.y1 + matrix.f));
     if (pixel_rect_is_empty(bounds))
         return;
-    Stocked *mask = stock_add_mask(&planner->plan->stock, spot.key, outline->path, &matrix, bounds);
-    if (planner_require_memory(planner, mask))
-        draw_mask(planner, mask, spot, run->color);
+    Stocked *mask = stock_find(&planner->plan->stock, spot.key);
+    if (!mask)
+        mask = stock_add_mask(&planner->plan->stock, spot.key, outline->path, &matrix, bounds);
+    if (planner_use_stocked(planner, mask))
+        planner_blit(planner, place_mask(mask, spot), mask->image, run->color);
 }
 
-/* For one that has no mask, or may not use it. */
 static void draw_glyph(Planner *planner, const Run *run, const Outline *outline, Point origin)
 {
     const Area clip = planner->state.clip.area, around = matrix_apply_area(&run->matrix, outline->bounds);
@@ -145,7 +144,7 @@ static void draw_glyph(Planner *planner, const Run *run, const Outline *outline,
         return;
     if (around.x1 - around.x0 < MAX_MASK_SIDE && around.y1 - around.y0 < MAX_MASK_SIDE &&
         fabs(around.x0) + fabs(around.y0) < MAX_OVERHANG && planner->stock_used < MAX_STOCK_USED) {
-        draw_new_mask(planner, run, outline, find_spot(run, outline, origin), around);
+        draw_mask(planner, run, outline, find_spot(run, outline, origin), around);
         return;
     }
     Item item = {.color = run->color};
@@ -156,21 +155,38 @@ static void draw_glyph(Planner *planner, const Run *run, const Outline *outline,
         planner_draw(planner, &item);
 }
 
+/* Adds them for as long as the plan has their masks and the clip cuts none, and gives the next. */
+static const PlacedGlyph *blit_glyphs(Planner *planner, const Run run, const Matrix whole, const PlacedGlyph *glyph,
+                                      const PlacedGlyph *end)
+{
+    const Stock *stock = &planner->plan->stock;
+    const Map indices = stock->indices;
+    const Stocked *masks = stock->entries.items;
+    const uint64_t list = stock->list;
+    Blitter blitter = blitter_begin(planner);
+    for (; glyph < end; glyph++) {
+        Point origin = matrix_apply(&whole, (Point){glyph->x, glyph->y});
+        if (!(fabs(origin.x) + fabs(origin.y) < FAR))
+            break;
+        Spot spot = find_spot(&run, glyph->outline, origin);
+        const MapEntry *entry = map_find(&indices, spot.key);
+        const Stocked *mask = entry ? &masks[entry->index] : NULL;
+        if (!mask || mask->listed_in != list || !blitter_add(&blitter, place_mask(mask, spot), mask->image, run.color))
+            break;
+    }
+    blitter_end(&blitter, planner);
+    return glyph;
+}
+
 void shape_draw_glyphs(Planner *planner, const GlyphsOp *op)
 {
     const Matrix whole = matrix_multiply(&planner->state.matrix, &op->matrix);
     Run run = {{whole.a, whole.b, whole.c, whole.d, 0, 0}, 0, pixel_from_color(op->color), fabs(whole.b) < NEGLIGIBLE};
     run.hash = hash_bytes(0, &run.matrix, sizeof run.matrix);
-    for (const PlacedGlyph *glyph = op->glyphs; run.color && glyph < op->glyphs + op->count; glyph++) {
-        Point origin = matrix_apply(&whole, (Point){glyph->x, glyph->y});
-        if (fabs(origin.x) + fabs(origin.y) < FAR && planner->stock_used < MAX_STOCK_USED) {
-            Spot spot = find_spot(&run, glyph->outline, origin);
-            Stocked *mask = stock_find(&planner->plan->stock, spot.key);
-            if (mask) {
-                draw_mask(planner, mask, spot, run.color);
-                continue;
-            }
-        }
-        draw_glyph(planner, &run, glyph->outline, origin);
+    for (const PlacedGlyph *glyph = op->glyphs, *end = glyph + op->count; run.color && glyph < end; glyph++) {
+        size_t drawn = planner->drawn.draws;
+        draw_glyph(planner, &run, glyph->outline, matrix_apply(&whole, (Point){glyph->x, glyph->y}));
+        if (planner->drawn.draws != drawn && planner->stock_used < MAX_STOCK_USED)
+            glyph = blit_glyphs(planner, run, whole, glyph + 1, end) - 1;
     }
 }
