@@ -1,5 +1,6 @@
-cmake_minimum_required(VERSION 3.16)
-project(relume VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.18)
+project(relume VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "An asynchronous 2D renderer for Linux that survives GPU resets")
 
 option(RELUME_TESTS "Build the C tests" OFF)
 option(RELUME_BENCH "Build the benchmark's addon" OFF)
@@ -23,13 +24,7 @@ if(RELUME_SANITIZE)
   add_link_options(-fsanitize=${RELUME_SANITIZE})
 endif()
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET wayland-client>=1.21 wayland-cursor xkbcommon libdecor-0
-                  libpng libjpeg libwebp libwebpdemux libexif lcms2 stb
-                  libzstd zlib libxxhash freetype2 harfbuzz fribidi fontconfig)
-pkg_check_modules(VULKAN REQUIRED vulkan) # for its headers; the loader is opened at run time
-find_package(GIF 5.1 REQUIRED) # it has no pkg-config file everywhere
+include(cmake/dependencies.cmake)
 include(cmake/generated.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
@@ -59,7 +54,6 @@ target_include_directories(relume_objects SYSTEM PRIVATE ${generated} ${VULKAN_I
 target_link_libraries(relume_objects PUBLIC PkgConfig::LIBRARIES GIF::GIF Threads::Threads m ${CMAKE_DL_LIBS})
 
 # JPEG XR is decoded in a process of its own, which is meant to crash on bad data and so is never sanitised.
-pkg_check_modules(JXR REQUIRED IMPORTED_TARGET libjxr)
 add_executable(relume-jxr src/image/jxr_main.c)
 target_include_directories(relume-jxr PRIVATE include src)
 target_link_libraries(relume-jxr PRIVATE PkgConfig::JXR)
@@ -69,7 +63,7 @@ add_dependencies(relume_objects relume-jxr)
 set_source_files_properties(src/image/jxr.c PROPERTIES COMPILE_DEFINITIONS JXR_FOLDER="${CMAKE_BINARY_DIR}")
 
 add_library(relume SHARED ${kernels})
-target_include_directories(relume PUBLIC include)
+target_include_directories(relume PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(relume PRIVATE relume_objects)
 set_target_properties(relume PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
@@ -101,10 +95,14 @@ target_compile_definitions(relume_command PRIVATE VERSION="${PROJECT_VERSION}")
 target_link_libraries(relume_command PRIVATE relume Threads::Threads m)
 set_target_properties(relume_command PROPERTIES OUTPUT_NAME relume)
 
-foreach(name badge signage slideshow)
-  add_executable(${name} examples/${name}.c)
+file(GLOB examples CONFIGURE_DEPENDS examples/*.c) # the npm package has none
+foreach(source IN LISTS examples)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE relume m)
 endforeach()
+
+include(cmake/install.cmake)
 
 if(RELUME_TESTS)
   add_subdirectory(tests)

@@ -1,12 +1,14 @@
-# make          builds the C library and the npm package
-# make demo     shows the demo; FILES="a.png photos/*.jpg" shows those instead
-# make test     runs the tests
-# make bench    times Relume beside its peers
-# make soak     animates under random faults; SECONDS=1200 says for how long, and SEED=1 which
-# make lint     runs the formatters, linters and type checker
-# make sanitize runs the C tests under ASan with UBSan, and under TSan
+# make               builds the C library and the npm package
+# make demo          shows the demo; FILES="a.png photos/*.jpg" shows those instead
+# make test          runs the tests
+# make test-install  installs it in each way outside the checkout, and uses it there
+# make bench         times Relume beside its peers
+# make soak          animates under random faults; SECONDS=1200 says for how long, and SEED=1 which
+# make lint          runs the formatters, linters and type checker
+# make docs          writes the API pages from the headers and types
+# make sanitize      runs the C tests under ASan with UBSan, and under TSan
 #
-# All but the first install any missing system packages, on Debian and Ubuntu.
+# All but `make` and `make docs` install any missing system packages, on Debian and Ubuntu.
 
 JOBS ?= $(shell nproc)
 BIN := node_modules/.bin
@@ -16,7 +18,7 @@ MAKEFLAGS += --no-print-directory
 unexport FILES
 export DEMO_FILES := $(value FILES)
 
-.PHONY: all demo test soak bench lint sanitize clean
+.PHONY: all demo test test-install docs soak bench lint sanitize clean
 
 all:
 	@scripts/system-packages build
@@ -29,8 +31,8 @@ all:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --ignore-scripts --no-audit --no-fund
 
-build/typescript.stamp: $(wildcard node/*.ts node/*/*.ts examples/*/*.ts bench/*.ts bench/*/*.ts tsconfig*.json)
-	$(BIN)/tsc
+build/typescript.stamp: $(wildcard node/*ts node/*/*.ts examples/*/*.ts bench/*.ts bench/*/*.ts scripts/*.ts tsconfig*.json)
+	npm run --silent prepare
 	$(BIN)/tsc -p tsconfig.programs.json
 	touch $@
 
@@ -43,6 +45,14 @@ test:
 	@scripts/system-packages --install build test
 	@$(MAKE) all OPTIONS=-DRELUME_TESTS=ON
 	tests/run
+
+test-install:
+	@scripts/system-packages --install build test install
+	@$(MAKE) all OPTIONS=-DRELUME_TESTS=ON
+	tests/run tests/install.js
+
+docs: all
+	node build/programs/scripts/api-pages.js
 
 soak:
 	@scripts/system-packages --install build test

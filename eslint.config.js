@@ -7,7 +7,7 @@ export default typescript.config(
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,mts}'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { project: ['tsconfig.json', 'tsconfig.programs.json'] } },
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },

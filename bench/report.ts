@@ -52,7 +52,7 @@ export function speedOf(result: Result, results: Result[], target: number): Line
   };
 }
 
-/** The columns that compare a picture with the first contender's. A wrong one fails the run. */
+/** The columns that compare a picture with the first contender's. A wrong one of Relume's fails the run. */
 export function pictureOf(
   { entry, picture, note = '' }: Result,
   [reference]: Result[],
@@ -61,7 +61,7 @@ export function pictureOf(
   if (!picture || !reference.picture || picture === reference.picture) return { difference: '', tile: '', '': note };
   const { mean, tile } = difference(reference.picture, picture);
   const isWrong = Math.max(mean - allowed.mean, tile - allowed.tile) > (entry.slack ?? 0);
-  if (isWrong) process.exitCode = 1;
+  if (isWrong && !entry.isPeer) process.exitCode = 1;
   return { difference: mean.toFixed(2), tile: tile.toFixed(1), '': `${isWrong ? 'WRONG PICTURE ' : ''}${note}` };
 }
 

@@ -2,9 +2,7 @@
 set(generated ${CMAKE_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
-pkg_check_modules(PROTOCOLS REQUIRED wayland-protocols>=1.31)
 pkg_get_variable(protocol_folder wayland-protocols pkgdatadir)
-find_program(WAYLAND_SCANNER wayland-scanner REQUIRED)
 foreach(protocol stable/xdg-shell/xdg-shell stable/viewporter/viewporter
                  staging/fractional-scale/fractional-scale-v1
                  unstable/idle-inhibit/idle-inhibit-unstable-v1 unstable/xdg-output/xdg-output-unstable-v1
@@ -21,7 +19,6 @@ foreach(protocol stable/xdg-shell/xdg-shell stable/viewporter/viewporter
   list(APPEND generated_sources ${generated}/${name}.h ${generated}/${name}.c)
 endforeach()
 
-find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
 set(shaders ${PROJECT_SOURCE_DIR}/src/backend/vulkan/shaders)
 file(GLOB shader_parts CONFIGURE_DEPENDS ${shaders}/*.glsl)
 foreach(shader box.vert shape.vert box.frag shape.frag effect.frag)

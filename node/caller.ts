@@ -1,11 +1,11 @@
 // Where the application is, for RELUME_DEBUG=leaks.
-import { fileURLToPath } from 'node:url';
+import { pathToFileURL } from 'node:url';
 
 /** Relume's own frames come first, and must not use up the application's share. */
 const OWN_FRAMES = 8;
 
-const folder = new URL('.', import.meta.url);
-const HIDDEN = [folder.href, fileURLToPath(folder), 'new Promise (<anonymous>)', 'node:internal/'];
+const folder = `${__dirname}/`;
+const HIDDEN = [folder, pathToFileURL(folder).href, 'new Promise (<anonymous>)', 'node:internal/'];
 
 /** The application's part of the stack, a frame a line. */
 export function describeCaller(): string {

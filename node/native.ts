@@ -1,5 +1,6 @@
 // Loads the addon, and describes it.
-import { fileURLToPath } from 'node:url';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Pixels } from './check.js';
 import type { RelumeError } from './errors.js';
 import type { DisplayStats, SurfaceStats } from './stats.js';
@@ -135,7 +136,15 @@ interface Native {
   deleteTexture(call: CallNumber, textures: Handle, id: number): void;
 }
 
+const path = join(__dirname, '../build/relume.node');
+if (!existsSync(path)) {
+  throw new Error(
+    `Relume's addon has not been built: ${path} is missing. Let the package's install script run, and then run ` +
+      "'npm rebuild relume'. In a checkout, run 'make'.",
+  );
+}
+
 // Unlike require, this gives a module reloader's second copy of the package an addon of its own.
 const addon = { exports: {} as Native };
-process.dlopen(addon, fileURLToPath(new URL('../build/relume.node', import.meta.url)));
+process.dlopen(addon, path);
 export const native = addon.exports;

@@ -5,6 +5,8 @@ foreach(name animate leaky listen)
   add_executable(${name} programs/${name}.c)
   target_link_libraries(${name} PRIVATE relume)
 endforeach()
+add_executable(installed programs/installed/main.c) # for the linter; tests/install.js builds it as users do
+target_link_libraries(installed PRIVATE relume)
 add_executable(describe programs/describe.c)
 target_link_libraries(describe PRIVATE relume_static)
 

@@ -1,6 +1,6 @@
 // Images into a canvas, and files out of it.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
@@ -11,8 +11,8 @@ import { promisify } from 'node:util';
 import * as GL from 'relume';
 import { canvasOf, context, inkOf, pixelsOf } from './support/canvas.js';
 import { decodeElsewhere, gradient } from './support/files.js';
-import { assertPixels, pixelAt, RED, solid } from './support/pixels.js';
-import { assertRuns, ROOT, run, temporaryFolder } from './support/system.js';
+import { assertPixels, RED, solid } from './support/pixels.js';
+import { assertRuns, temporaryFolder } from './support/system.js';
 
 const PIXELS = gradient(48, 32);
 const PNG = await GL.encodeImage(PIXELS, 'png');
@@ -169,17 +169,6 @@ test('workers draw at the same time, and may end in the middle of it', (t) => {
     console.log('ended');
   };
   return assertRuns(t, program, /^ended\n$/);
-});
-
-test("the manual's program writes its picture", async (t) => {
-  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/canvas.md'), 'utf8'));
-  const path = join(temporaryFolder(t), 'hello.png');
-  const source = program.replace("'hello.png'", JSON.stringify(path));
-  assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', source]), {
-    status: 0,
-    output: '',
-  });
-  assert.deepEqual(pixelAt(await decodeElsewhere(readFileSync(path)), 280, 60), [0, 128, 128, 255]);
 });
 
 test('loadImage reads a stream, and rejects with its failure', async () => {

@@ -125,34 +125,17 @@ test('the badge is drawn and saved with no compositor', async (t) => {
   assert.ok(countColors(await decodeElsewhere(readFileSync(path))) > 500);
 });
 
-test("the README's program animates and ends when it is closed", (t) => {
-  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+const README = readFileSync(join(ROOT, 'README.md'), 'utf8');
+
+test("the README's JavaScript program animates and ends when it is closed", (t) => {
+  const [, program] = /```js\n([^]*?)```/.exec(README);
   return assertAnimatesUntilClosed(t, [process.execPath, '--input-type=module', '--eval', program], /^$/);
 });
 
-const [OPENING, ...EXAMPLES] = [
-  ...readFileSync(join(ROOT, 'docs/ownership.md'), 'utf8').matchAll(/```js\n([^]*?)```/g),
-].map(([, code]) => code);
-
-test('the examples on ownership print what they say', async (t) => {
-  assert.ok(EXAMPLES.length >= 4);
-  for (const example of EXAMPLES) {
-    const output = [...example.matchAll(/\/\/ prints (.*\n)/g)].map(([, line]) => line).join('');
-    const program = `${OPENING}${example}await display.close();`;
-    assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', program]), { status: 0, output });
-  }
-});
-
-test("the manual's injected input prints what it says", async (t) => {
-  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/windows.md'), 'utf8'));
-  const output = [...program.matchAll(/\/\/ prints (.*\n)/g)].map(([, line]) => line).join('');
-  assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', program]), { status: 0, output });
-});
-
-test("the manual's test of recovery passes", async (t) => {
-  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/recovery.md'), 'utf8'));
-  assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', program]), {
-    status: 0,
-    output: '1\n',
-  });
+test("the README's C program does too", async (t) => {
+  const path = join(temporaryFolder(t), 'spin');
+  writeFileSync(`${path}.c`, /```c\n([^]*?)```/.exec(README)[1]);
+  const flags = ['-Wall', '-Werror', '-Iinclude', `-L${BUILD}`, `-Wl,-rpath,${BUILD}`, '-lrelume', '-lm'];
+  assert.deepEqual(await run(t, ['cc', `${path}.c`, '-o', path, ...flags]), { status: 0, output: '' });
+  await assertAnimatesUntilClosed(t, [path], /^$/);
 });

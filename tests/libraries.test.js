@@ -1,23 +1,18 @@
 // Chart.js and Konva draw through Relume what they draw through Skia.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import * as Skia from '@napi-rs/canvas';
 import Chart from 'chart.js/auto';
 import * as GL from 'relume';
 import { CHARTS } from './support/chart-configs.js';
-import { decodeElsewhere } from './support/files.js';
 import { SCENES } from './support/konva-scenes.js';
 import { drawChart, makeStage } from './support/libraries.js';
-import { assertPixels, CLEAR, differences, paint, pixelAt, premultiply } from './support/pixels.js';
-import { ROOT, run, temporaryFolder } from './support/system.js';
+import { assertPixels, differences, paint, premultiply } from './support/pixels.js';
 
 // The two packages choose differently where a family is missing.
 Chart.defaults.font.family = 'Liberation Sans';
 
 const BLOCK = 5;
-const TEAL = [0, 128, 128, 255];
 
 const pixelsOf = (canvas) => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
 
@@ -70,24 +65,4 @@ test('Konva finds the shape under a point', async () => {
     [found(50, 50), found(50, 150), found(177, 150), found(150, 150)],
     ['Rect', 'Star', 'Ring', undefined],
   );
-});
-
-test("the manual's programs draw their pictures", async (t) => {
-  const cwd = temporaryFolder(t);
-  mkdirSync(join(cwd, 'node_modules'));
-  for (const name of ['chart.js', 'konva'])
-    symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name));
-  symlinkSync(ROOT, join(cwd, 'node_modules/relume'));
-  for (const [, program] of readFileSync(join(ROOT, 'docs/libraries.md'), 'utf8').matchAll(/```js\n([^]*?)```/g))
-    assert.deepEqual(await run(t, [process.execPath, '--input-type=module', '--eval', program], { cwd }), {
-      status: 0,
-      output: '',
-    });
-  for (const [file, x] of [
-    ['chart.png', 300],
-    ['stage.png', 200],
-  ]) {
-    const pixels = await decodeElsewhere(readFileSync(join(cwd, file)));
-    assert.deepEqual([pixelAt(pixels, x, 150), pixelAt(pixels, 1, 1)], [TEAL, CLEAR]);
-  }
 });

@@ -99,7 +99,7 @@ test('a second copy of the package, as a module reloader makes, has a host of it
     await second.loseContext();
     await second.close();
   };
-  assert.deepEqual(await run(t, script(body, join(folder, 'dist/index.js'))), { status: 0, output: 'ERR_CLOSED\n' });
+  assert.deepEqual(await run(t, script(body, join(folder, 'dist/index.mjs'))), { status: 0, output: 'ERR_CLOSED\n' });
 });
 
 const tryToConnect = async (GL) => {

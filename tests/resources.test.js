@@ -121,7 +121,7 @@ test("a picture's memory can be freed at once, when the scenes that draw it are 
     /^0,0,1,1\n$/,
   ));
 
-const LEAKY = `import * as GL from '${pathToFileURL(join(ROOT, 'dist/index.js'))}';
+const LEAKY = `import * as GL from '${pathToFileURL(join(ROOT, 'dist/index.mjs'))}';
 const display = await GL.RenderHost.Connect('headless');
 const surface = await display.createSurface({ width: 1, height: 1, title: 'Menu' });
 const blender = await surface.createBlender();

@@ -27,6 +27,9 @@
 
 #ifdef X86
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define NEON
 #endif
 
 typedef float F32 __attribute__((vector_size(LANES * 4)));
@@ -201,6 +204,8 @@ ALWAYS_INLINE F32 square_root(F32 value)
 {
 #ifdef X86
     return X86(sqrt_ps)(value);
+#elif defined(NEON)
+    return (F32)vsqrtq_f32((float32x4_t)value);
 #else
     return (F32){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
 #endif
@@ -246,6 +251,8 @@ ALWAYS_INLINE U16 times_fraction(U16 a, U16 b)
 {
 #ifdef X86
     return (U16)X86(mulhrs_epi16)((X86_BITS)a, (X86_BITS)b);
+#elif defined(NEON)
+    return (U16)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b);
 #else
     I32 low = (((I32)((U32)a << 16) >> 16) * ((I32)((U32)b << 16) >> 16) + 0x4000) >> 15;
     I32 high = (((I32)a >> 16) * ((I32)b >> 16) + 0x4000) >> 15;
@@ -303,6 +310,8 @@ ALWAYS_INLINE U32 permute(U32 vector, I32 indices)
     return (U32)_mm256_permutevar8x32_epi32((__m256i)vector, (__m256i)indices);
 #elif defined(X86)
     return (U32)_mm_shuffle_epi8((__m128i)vector, (__m128i)((indices & 3) * 0x04040404 + 0x03020100));
+#elif defined(NEON)
+    return (U32)vqtbl1q_u8((uint8x16_t)vector, (uint8x16_t)((indices & 3) * 0x04040404 + 0x03020100));
 #else
     return (U32){vector[indices[0] & 3], vector[indices[1] & 3], vector[indices[2] & 3], vector[indices[3] & 3]};
 #endif

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(user C)
+find_package(relume 0.1 REQUIRED)
+add_executable(user main.c)
+target_link_libraries(user PRIVATE relume::relume)
