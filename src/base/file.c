@@ -10,6 +10,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A long path is cut, so that the cause after it fits in the message. */
+#define PATH_SHOWN 250
+
+void file_blame(const char *path, RelumeError *error)
+{
+    if (error)
+        error_set(error, error->code, "'%.*s': %s", PATH_SHOWN, path, error->message);
+}
+
+RelumeStatus file_check_size(uint64_t size, size_t limit, RelumeError *error)
+{
+    if (size > limit)
+        return FAIL(error, RELUME_ERR_LIMIT, "the file is larger than the limit of %zu MiB", limit >> 20);
+    return RELUME_OK;
+}
+
 static RelumeStatus fail_io(RelumeError *error)
 {
     char text[128];
@@ -24,8 +40,8 @@ static RelumeStatus read_open_file(int fd, size_t limit, RelumeBytes *bytes, Rel
     if (!S_ISREG(status.st_mode))
         return FAIL(error, RELUME_ERR_IO, "it is %s, not a regular file",
                     S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
-    if ((uint64_t)status.st_size > limit)
-        return FAIL(error, RELUME_ERR_LIMIT, "the file is larger than the limit of %zu MiB", limit >> 20);
+    if (file_check_size((uint64_t)status.st_size, limit, error))
+        return RELUME_ERR_LIMIT;
 
     size_t size = (size_t)status.st_size, filled = 0;
     uint8_t *data = malloc(size + 1);

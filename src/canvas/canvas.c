@@ -17,12 +17,8 @@ RelumeCanvas *relume_canvas_create(int32_t width, int32_t height, const RelumeCa
                                    RelumeError *error)
 {
     RelumeCanvasOptions chosen = options ? *options : (RelumeCanvasOptions){0};
-    if (check_size(width, height, error))
+    if (check_size(width, height, error) || canvas_check_space(chosen.color_space, error))
         return NULL;
-    if ((unsigned)chosen.color_space > RELUME_DISPLAY_P3) {
-        (void)FAIL_ARGUMENT(error, "the colour space must be sRGB or Display P3");
-        return NULL;
-    }
     RelumeCanvas *canvas = calloc(1, sizeof *canvas);
     if (!canvas || !(canvas->history.builder = relume_builder_create())) {
         free(canvas);
@@ -59,9 +55,7 @@ RelumeStatus relume_canvas_check(RelumeCanvas *canvas, RelumeError *error)
 {
     if (!canvas)
         return FAIL_ARGUMENT(error, "the canvas is NULL");
-    RelumeStatus status = canvas->failure.code;
-    if (status && error)
-        *error = canvas->failure;
+    RelumeStatus status = canvas->failure.code ? error_pass_on(error, &canvas->failure) : RELUME_OK;
     canvas->failure.code = RELUME_OK;
     return status;
 }

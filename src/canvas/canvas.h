@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/error.h"
-#include "canvas/areas.h"
 #include "canvas/glyph_strokes.h"
 #include "canvas/history.h"
 #include "css/length.h"
+#include "geometry/areas.h"
 #include "text/text.h"
 
 #include <relume/canvas.h>

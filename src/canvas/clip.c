@@ -2,7 +2,7 @@
 #include "canvas/clip.h"
 
 #include "base/error.h"
-#include "canvas/areas.h"
+#include "geometry/areas.h"
 #include "geometry/vector.h"
 
 #include <relume/canvas.h>

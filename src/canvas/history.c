@@ -2,7 +2,7 @@
 #include "canvas/history.h"
 
 #include "base/error.h"
-#include "canvas/areas.h"
+#include "geometry/areas.h"
 #include "geometry/vector.h"
 
 #include <string.h>
@@ -137,7 +137,7 @@ RelumeStatus history_seal(History *history, RelumeError *error)
     RelumeError failure;
     RelumePicture *chunk = builder_build_picture(history->builder, history->width, history->height, &failure);
     if (!chunk)
-        return FAIL(error, failure.code, "%s", failure.message);
+        return error_pass_on(error, &failure);
     history->chunks.items[history->chunks.count++] = chunk;
     history->bytes += scene_size(chunk->scene) + picture_size(chunk) + CHUNK_OVERHEAD;
     return RELUME_OK;
@@ -259,7 +259,7 @@ static RelumeStatus flatten(History *history, RelumeError *error)
         chunk = builder_build_picture(history->builder, history->width, history->height, &failure);
     }
     if (!chunk)
-        return FAIL(error, failure.code, "%s", failure.message);
+        return error_pass_on(error, &failure);
     Area ink = history->ink;
     history_clear(history);
     history->ink = ink;

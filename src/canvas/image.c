@@ -9,8 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A long path is cut, so that the cause after it fits in the message. */
-#define PATH_SHOWN 250
+RelumeStatus canvas_check_space(RelumeColorSpace space, RelumeError *error)
+{
+    if ((unsigned)space > RELUME_DISPLAY_P3)
+        return FAIL_ARGUMENT(error, "the colour space must be sRGB or Display P3");
+    return RELUME_OK;
+}
 
 static bool is_opaque(const Bitmap *bitmap)
 {
@@ -58,12 +62,9 @@ RelumeImage *canvas_image_copy(const Bitmap *bitmap, RelumeColorSpace space, Rel
 
 RelumeImage *relume_image_from_pixels(const RelumePixels *pixels, RelumeColorSpace space, RelumeError *error)
 {
-    if ((unsigned)space > RELUME_DISPLAY_P3) {
-        (void)FAIL_ARGUMENT(error, "the colour space must be sRGB or Display P3");
-        return NULL;
-    }
     Bitmap bitmap;
-    if (bitmap_check_pixels(pixels, error) || bitmap_init(&bitmap, pixels->width, pixels->height, error))
+    if (canvas_check_space(space, error) || bitmap_check_pixels(pixels, error) ||
+        bitmap_init(&bitmap, pixels->width, pixels->height, error))
         return NULL;
     memcpy(bitmap.pixels, pixels->data, bitmap_area(&bitmap) * sizeof(Pixel));
     bitmap_import(&bitmap, false);
@@ -99,8 +100,8 @@ RelumeImage *relume_image_load(const char *path, RelumeError *error)
     if (!file_read(path, RELUME_MAX_FILE_SIZE, &file, error))
         image = relume_image_decode(file.data, file.size, error);
     free(file.data);
-    if (!image && error)
-        error_set(error, error->code, "'%.*s': %s", PATH_SHOWN, path, error->message);
+    if (!image)
+        file_blame(path, error);
     return image;
 }
 

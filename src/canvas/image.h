@@ -16,6 +16,8 @@ struct RelumeImage {
     _Atomic(RelumeImage *) converted, mipmapped;
 };
 
+RelumeStatus canvas_check_space(RelumeColorSpace space, RelumeError *error);
+
 /* Takes over a bitmap that has no gaps, also when it fails and gives NULL. */
 RelumeImage *canvas_image_adopt(Bitmap *bitmap, RelumeColorSpace space, RelumeError *error);
 

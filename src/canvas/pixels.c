@@ -10,9 +10,7 @@ static RelumeStatus check_pixels(const RelumePixels *pixels, RelumeColorSpace sp
 {
     if (!pixels || !pixels->data || pixels->width < 1 || pixels->height < 1)
         return FAIL_ARGUMENT(error, "the pixels need data, and sides of at least 1");
-    if ((unsigned)space > RELUME_DISPLAY_P3)
-        return FAIL_ARGUMENT(error, "the colour space must be sRGB or Display P3");
-    return RELUME_OK;
+    return canvas_check_space(space, error);
 }
 
 static uint8_t *bytes_at(const RelumePixels *pixels, int64_t x, int64_t y)
@@ -97,7 +95,7 @@ static RelumeStatus read_part(History *history, PixelRect place, RelumeColorSpac
     RelumeError failure;
     const Bitmap *raster = history_raster(history, &failure);
     if (!raster)
-        return FAIL(error, failure.code, "%s", failure.message);
+        return error_pass_on(error, &failure);
     Bitmap part = {bitmap_at(raster, place.x0, place.y0), place.x1 - place.x0, place.y1 - place.y0, raster->stride};
     if (space == history->space) {
         export_part(&part, into, x, y);

@@ -57,8 +57,7 @@ typedef struct {
     double tolerance;
     double y_weight; /* up to 1: how much a distance along y counts towards that */
     double longest;  /* a piece that is visible is cut until its ends are no further apart, along either axis */
-    /* Takes each piece in order, with a count of equal steps that keeps within the tolerance; 0 if it is not visible.
-     */
+    /* Takes each piece in order, with a count of equal steps that keeps within the tolerance; 0 if it is hidden. */
     void (*take)(void *context, const Cubic *piece, int steps);
     void *context;
 } Cutter;

@@ -321,7 +321,8 @@ void call_start_job(Call *call, Pool *pool, CallStep *work)
     pool_submit(pool, &call->job);
 }
 
-void call_detach(Call *call)
+/* Lets the call's objects close without it. */
+static void detach(Call *call)
 {
     for (RelumeObject *object = call->object; call->attached && object; object = object->parent)
         object->render.busy--;
@@ -338,7 +339,7 @@ void call_finish(Call *call)
         free(call->claims);
     if (call->backlog)
         backlog_remove(&call->host->backlog, backlog_target(call), call->type->size + call->backlog);
-    call_detach(call);
+    detach(call);
     list_remove(&call->host->render.calls, &call->link);
     send_back(call);
 }
@@ -347,7 +348,7 @@ static void cancel(Call *call)
 {
     call->cancelled = true;
     if (call->pool && !pool_cancel(call->pool, &call->job)) {
-        call_detach(call);
+        detach(call);
         return;
     }
     fail_closed(call);

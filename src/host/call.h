@@ -141,9 +141,6 @@ void call_park(Call *call, List *list);
 /* Sends the result, or the error in it, to the application, which may free the call before this returns. */
 void call_finish(Call *call);
 
-/* Lets the call's objects close without it. */
-void call_detach(Call *call);
-
 /* Runs the steps that are ready. True if there were any. */
 bool call_run_ready(RelumeHost *host);
 

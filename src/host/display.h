@@ -72,8 +72,7 @@ void display_recover(RelumeDisplay *display, const RelumeError *cause);
 /* In recovery.c: returns to the GPU and probes an idle one. Gives when it next needs to. */
 int64_t display_watch_gpu(RelumeDisplay *display);
 
-/* In reconnect.c: tells of a compositor that has gone, and rebuilds the windows on the next. Gives when to look again.
- */
+/* In reconnect.c: tells of a compositor that has gone, and rebuilds the windows on the next. Gives when to retry. */
 int64_t display_watch_compositor(RelumeDisplay *display);
 
 /* In textures_restore.c: what a loss does to textures with no backup, and the end of the wait for the application. */

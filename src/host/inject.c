@@ -19,7 +19,7 @@ static void resize(RelumeSurface *surface, RelumeSize size)
     offer.width = size.width;
     offer.height = size.height;
     /* The same size may come twice, with one of the application's own between. */
-    window->offer.width = 0;
+    window_note_shown(window, window->size);
     window_take_offer(window, offer);
     window_fit(window, size.scale);
     surface_refresh(surface);

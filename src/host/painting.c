@@ -152,8 +152,7 @@ void surface_paint(RelumeSurface *surface)
     RelumeError cause;
     if (!surface_restore(surface, &cause))
         display_recover(surface->render.display, &cause);
-    /* No compositor paces a frame in memory, which would else be repainted for each of a run of changes to a texture.
-     */
+    /* No compositor paces a frame in memory, which would else be repainted for every change to a texture. */
     if (!surface->render.window->output)
         surface->render.retry_at = clock_now() + surface->render.window->frame_interval;
 }
@@ -195,5 +194,5 @@ RelumeStatus surface_read(RelumeSurface *surface, Bitmap *bitmap, RelumeError *e
             surface_drop_target(surface);
         }
     }
-    return result == DRAW_DONE ? RELUME_OK : FAIL(error, cause.code, "%s", cause.message);
+    return result == DRAW_DONE ? RELUME_OK : error_pass_on(error, &cause);
 }

@@ -1,8 +1,7 @@
 /* When the compositor dies its windows stay, dead, until they can be made again. The device and the textures go on. */
 #include "host/surface.h"
 
-/* A connection that ends sooner than this counts as a failed try, so that a compositor that refuses us is not hammered.
- */
+/* A connection that ends sooner counts as a failed try, so that a compositor that refuses us is not hammered. */
 #define LASTING MILLISECONDS(5000)
 
 #define DEVICE_POLL MILLISECONDS(10)

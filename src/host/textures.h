@@ -66,12 +66,11 @@ void texture_call_replace(Call *call);
  */
 bool textures_reclaim(Call *call, Texture *const *textures, size_t count, CallStep *again);
 
-/* In textures_create.c: starts the job that makes the call's content of its source. */
-void texture_call_load(Call *call, bool expand);
-
-/* The same for the next content of the call's texture, with that texture's options. A part has no mip levels. */
+/*
+ * In textures_create.c: starts the job that makes the next content of the call's texture, of the call's source and with
+ * that texture's options. A part has no mip levels.
+ */
 void texture_call_load_next(Call *call, bool is_part);
 
-/* In loading.c: has the textures that the scene shows and the executor lacks decoded, by calls that it then waits for.
- */
+/* In loading.c: makes calls that decode what the scene shows and the executor lacks. The scene waits for them. */
 void textures_fetch_for(RelumeSurface *surface, Binding *binding);

@@ -1,5 +1,4 @@
-/* The calls that change a texture. Each has it alone, and so may patch its content unless something else shares that.
- */
+/* The calls that change a texture. Each has it alone, and so may patch its content unless that is shared. */
 #include "host/textures.h"
 
 #include "backend/cpu/offscreen.h"

@@ -12,7 +12,8 @@ static void load(Call *call)
         source_load(&own->source, &own->options, own->kept, &own->content, &call->result.error);
 }
 
-void texture_call_load(Call *call, bool expand)
+/* Starts the job that makes the call's content of its source. */
+static void start_loading(Call *call, bool expand)
 {
     TextureCall *own = (TextureCall *)call;
     const RelumeDisplay *display = textures_of(call)->render.display;
@@ -35,7 +36,7 @@ void texture_call_load_next(Call *call, bool is_part)
         own->options.mipmaps = RELUME_MIPMAPS_OFF;
         own->options.max_width = own->options.max_height = 0;
     }
-    texture_call_load(call, is_part);
+    start_loading(call, is_part);
 }
 
 static void issue_descriptor(Call *call)
@@ -65,7 +66,7 @@ static void deliver(Call *call)
 static void arrive_create(Call *call)
 {
     if (!((TextureCall *)call)->content)
-        texture_call_load(call, false);
+        start_loading(call, false);
     call_then(call, issue_descriptor);
 }
 

@@ -130,7 +130,8 @@ void trace_critical(Trace *trace, RelumeHost *host)
     }
 }
 
-bool trace_conclude(Trace *trace)
+/* Sets the report's resources. False if some are missing for want of memory. */
+static bool conclude(Trace *trace)
 {
     map_finish(&trace->counted);
     trace->report.resources = trace->resources.items;
@@ -173,7 +174,7 @@ static void deliver(Call *call)
     if (call_is_taken(call)) {
         Trace *trace = CONTAINER_OF(report, Trace, report);
         trace_critical(trace, call->host);
-        if (!trace_conclude(trace))
+        if (!conclude(trace))
             (void)FAIL_MEMORY(&call->result.error);
     }
     if (!call_is_taken(call))

@@ -1,5 +1,4 @@
-/* Makes a report of what a host holds. The render thread adds the objects, and the application's the critical pictures.
- */
+/* A report of what a host holds. The render thread adds the objects, and the application's the critical pictures. */
 #pragma once
 
 #include "base/map.h"
@@ -10,7 +9,7 @@
 
 /* Zeroed, it is empty. */
 struct Trace {
-    RelumeReport report; /* its resources are set by trace_conclude */
+    RelumeReport report; /* its resources are set when it is handed over */
     ARRAY(RelumeResource) resources;
     Map counted; /* the ids of contents, scenes and pictures */
     bool out_of_memory;
@@ -20,8 +19,6 @@ struct Trace {
 void trace_objects(Trace *trace, RelumeHost *host, bool only_leaks);
 void trace_critical(Trace *trace, RelumeHost *host);
 
-/* Sets the report's resources. False if some are missing for want of memory. */
-bool trace_conclude(Trace *trace);
 void trace_finish(Trace *trace);
 
 /* The rest is for the objects' own hooks. `owner` may be NULL. */

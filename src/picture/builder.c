@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/id.h"
+#include "geometry/areas.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -162,7 +163,7 @@ void relume_builder_push_sampling(RelumeBuilder *builder, RelumeSampling samplin
 
 void relume_builder_push_clip_rect(RelumeBuilder *builder, RelumeRect rect)
 {
-    if (builder_require(builder, rect_is_finite(&rect), "a clip has a number that is not finite"))
+    if (builder_require(builder, rect_is_finite(rect), "a clip has a number that is not finite"))
         push(builder, OP_PUSH_CLIP, &rect, sizeof rect);
 }
 
@@ -235,7 +236,7 @@ void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTextureId id,
                                      const RelumeRect *source)
 {
     bool finite = isfinite(place.x) && isfinite(place.y) && !isinf(place.width) && !isinf(place.height);
-    if (builder_require(builder, finite && (!source || rect_is_finite(source)),
+    if (builder_require(builder, finite && (!source || rect_is_finite(*source)),
                         "a texture's place or source is not finite") &&
         builder_require(builder, !source || (source->width >= 0 && source->height >= 0),
                         "a texture's source has a negative size"))
@@ -274,8 +275,8 @@ RelumeScene *relume_builder_build(RelumeBuilder *builder, RelumeError *error)
     }
     if (!builder->error.code)
         (void)FAIL_MEMORY(error);
-    else if (error)
-        *error = builder->error;
+    else
+        error_pass_on(error, &builder->error);
     builder_reset(builder);
     return NULL;
 }

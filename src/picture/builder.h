@@ -32,8 +32,3 @@ bool builder_find_slot(RelumeBuilder *builder, RelumeTextureId id, uint32_t *slo
 
 /* Appends an operation, which may be a push, and returns the `extra` bytes that follow its payload. */
 uint8_t *builder_append(RelumeBuilder *builder, OpKind kind, const void *payload, size_t payload_size, size_t extra);
-
-static inline bool rect_is_finite(const RelumeRect *rect)
-{
-    return isfinite(rect->x) && isfinite(rect->y) && isfinite(rect->width) && isfinite(rect->height);
-}

@@ -2,6 +2,7 @@
 #include "picture/builder.h"
 
 #include "base/error.h"
+#include "geometry/areas.h"
 #include "picture/shapes.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ void relume_builder_push_clip_path(RelumeBuilder *builder, const RelumePath *pat
 
 void relume_builder_push_clip_round_rect(RelumeBuilder *builder, RelumeRect rect, double radius)
 {
-    if (!builder_require(builder, rect_is_finite(&rect), "a clip has a number that is not finite") ||
+    if (!builder_require(builder, rect_is_finite(rect), "a clip has a number that is not finite") ||
         !builder_require(builder, is_length(radius), "a clip's radius is negative or not finite"))
         return;
     radius = MIN(radius, MIN(fabs(rect.width), fabs(rect.height)) / 2);

@@ -163,7 +163,7 @@ RelumePicture *relume_picture_deserialize(const void *bytes, size_t size, Relume
     free(reader.slots.items);
     relume_builder_destroy(reader.builder);
     ZSTD_freeDCtx(reader.decompressor);
-    if (!picture && error)
-        *error = reader.error;
+    if (!picture)
+        error_pass_on(error, &reader.error);
     return picture;
 }

@@ -327,7 +327,7 @@ RelumeStatus relume_picture_serialize(const RelumePicture *picture, RelumeBytes 
     map_finish(&writer.records);
     if (writer.error.code) {
         free(writer.file.items);
-        return FAIL(error, writer.error.code, "%s", writer.error.message);
+        return error_pass_on(error, &writer.error);
     }
     *file = seal(&writer);
     return RELUME_OK;

@@ -11,9 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* A long path is cut, so that the cause after it fits in the message. */
-#define PATH_SHOWN 250
-
 RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextureOptions *options, RelumeError *error)
 {
     *options = given ? *given : (RelumeTextureOptions){0};
@@ -51,9 +48,8 @@ RelumeStatus source_init(Source *source, const RelumeSource *given, RelumeError 
             memcpy(source->rgba.pixels, given->pixels->data, bitmap_area(&source->rgba) * sizeof(Pixel));
         return status;
     }
-    if (given->size > RELUME_MAX_FILE_SIZE)
-        return FAIL(error, RELUME_ERR_LIMIT, "the file is larger than the limit of %zu MiB",
-                    RELUME_MAX_FILE_SIZE >> 20);
+    if (file_check_size(given->size, RELUME_MAX_FILE_SIZE, error))
+        return RELUME_ERR_LIMIT;
     uint8_t *copy = malloc(given->size + 1);
     if (!copy)
         return FAIL_MEMORY(error);
@@ -117,7 +113,7 @@ static RelumeStatus decode(Source *source, const DecodeOptions *decoding, Image 
     if (!status)
         status = image_decode(&source->file, decoding, image, error);
     if (status && source->path)
-        error_set(error, status, "'%.*s': %s", PATH_SHOWN, source->path, error->message);
+        file_blame(source->path, error);
     return status;
 }
 
