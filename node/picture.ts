@@ -39,7 +39,10 @@ export class CkPicture implements Disposable {
   /** @internal */
   constructor(key: typeof INTERNAL, made: HeldPicture) {
     if ((key as unknown) !== INTERNAL) {
-      throw relumeError('ERR_INVALID_ARGUMENT', 'a CkPicture comes from sanitize or deserialize, not from new');
+      throw relumeError(
+        'ERR_INVALID_ARGUMENT',
+        'a CkPicture comes from toPicture, sanitize or deserialize, not from new',
+      );
     }
     this.width = made.width;
     this.height = made.height;

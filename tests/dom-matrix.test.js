@@ -1,7 +1,8 @@
 // DOMMatrix and DOMPoint.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { DOMMatrix, DOMMatrixReadOnly, DOMPoint, DOMPointReadOnly } from 'relume';
+import { inspect } from 'node:util';
+import { DOMMatrix, DOMMatrixReadOnly, DOMPoint, DOMPointReadOnly, DOMRect, DOMRectReadOnly } from 'relume';
 
 const six = ({ a, b, c, d, e, f }) => [a, b, c, d, e, f];
 const SOLID = [2, 1, 0, 0, 0, 3, 1, 0, 1, 0, 4, 0.5, 5, 6, 7, 1];
@@ -96,4 +97,14 @@ test('a point has defaults, and only a DOMPoint can be changed', () => {
   point.x = '5';
   assert.equal(JSON.stringify(point), '{"x":5,"y":2,"z":0,"w":1}');
   assert.throws(() => (DOMPointReadOnly.fromPoint(point).x = 1), TypeError);
+});
+
+test('the console shows a matrix, a point or a rectangle by its own class and its fields', () => {
+  assert.equal(inspect(new DOMRect(1, 2, 3, 4)), 'DOMRect { x: 1, y: 2, width: 3, height: 4 }');
+  assert.equal(inspect(new DOMPoint(1, 2)), 'DOMPoint { x: 1, y: 2, z: 0, w: 1 }');
+  assert.match(inspect(new DOMMatrix([2, 0, 0, 3, 0, 0])), /^DOMMatrix {\s+a: 2,/);
+  for (const Class of [DOMMatrix, DOMMatrixReadOnly, DOMPoint, DOMPointReadOnly, DOMRect, DOMRectReadOnly]) {
+    assert.ok(inspect(new Class()).startsWith(`${Class.name} {`));
+    assert.doesNotThrow(() => inspect(Class.prototype));
+  }
 });

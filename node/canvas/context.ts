@@ -60,7 +60,10 @@ function toRepeat(value: unknown): number {
 }
 
 function patternImage(image: unknown): Owned | undefined {
-  if (image instanceof ImageData) return native.createImage(toPixels(image), toPixels(image).space).owned;
+  if (image instanceof ImageData) {
+    const pixels = toPixels(image);
+    return native.createImage(pixels, pixels.space).owned;
+  }
   const source = toDrawable(image)[AS_SOURCE]();
   return source?.isCanvas ? native.toImage(source.owned) : source?.owned;
 }

@@ -1,10 +1,10 @@
 // DOMMatrix and DOMMatrixReadOnly, of Geometry Interfaces.
 import { DOMPoint } from './dom-point.js';
+import { defineAttribute, defineInterface, showInConsole } from './idl.js';
 import * as math from './matrix-values.js';
 import { type DOMMatrixInit, type DOMPointInit, type Matrix, toNumber } from './matrix-values.js';
 import { parseTransformList } from './transform-list.js';
 
-export { matrixFrom2DInit } from './matrix-values.js';
 export type { DOMMatrixInit };
 
 const MATRIX = Symbol('matrix');
@@ -270,12 +270,13 @@ function defineElement(name: string, place: number): void {
     this[MATRIX].values[place] = number;
     this[MATRIX].is2D &&= math.isFlat(number, place);
   }
-  Object.defineProperty(DOMMatrixReadOnly.prototype, name, { get, enumerable: true, configurable: true });
-  Object.defineProperty(DOMMatrix.prototype, name, { get, set, enumerable: true, configurable: true });
+  defineAttribute([DOMMatrixReadOnly, DOMMatrix], name, get, set);
 }
 
 math.LETTERS.forEach((name, index) => defineElement(name, math.LETTER_PLACES[index]));
 math.ELEMENTS.forEach(defineElement);
 
-for (const { prototype, name } of [DOMMatrixReadOnly, DOMMatrix])
-  Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
+for (const each of [DOMMatrixReadOnly, DOMMatrix]) {
+  defineInterface(each, each.name);
+  showInConsole(each, [...math.LETTERS, ...math.ELEMENTS, 'is2D']);
+}

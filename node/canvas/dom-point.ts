@@ -1,10 +1,12 @@
 // DOMPoint and DOMPointReadOnly, of Geometry Interfaces.
+import { defineAttribute, defineInterface, showInConsole } from './idl.js';
 import type { DOMMatrixInit, DOMPointInit, Four } from './matrix-values.js';
 import { matrixFromInit, pointFromInit, toNumber, transform } from './matrix-values.js';
 
 export type { DOMPointInit };
 
 const COORDINATES = Symbol('coordinates');
+const FIELDS = ['x', 'y', 'z', 'w'];
 
 export class DOMPointReadOnly {
   /** @internal */
@@ -43,16 +45,17 @@ export class DOMPoint extends DOMPointReadOnly {
   }
 }
 
-['x', 'y', 'z', 'w'].forEach((name, place) => {
+FIELDS.forEach((name, place) => {
   function get(this: DOMPointReadOnly): number {
     return this[COORDINATES][place];
   }
   function set(this: DOMPoint, value: unknown): void {
     this[COORDINATES][place] = toNumber(value);
   }
-  Object.defineProperty(DOMPointReadOnly.prototype, name, { get, enumerable: true, configurable: true });
-  Object.defineProperty(DOMPoint.prototype, name, { get, set, enumerable: true, configurable: true });
+  defineAttribute([DOMPointReadOnly, DOMPoint], name, get, set);
 });
 
-for (const { prototype, name } of [DOMPointReadOnly, DOMPoint])
-  Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
+for (const each of [DOMPointReadOnly, DOMPoint]) {
+  defineInterface(each, each.name);
+  showInConsole(each, FIELDS);
+}

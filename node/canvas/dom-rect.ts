@@ -1,5 +1,5 @@
 // DOMRect and DOMRectReadOnly, of Geometry Interfaces.
-import { defineInterface, showInConsole, toDictionary } from './idl.js';
+import { defineAttribute, defineInterface, showInConsole, toDictionary } from './idl.js';
 import { toNumber } from './matrix-values.js';
 
 export interface DOMRectInit {
@@ -73,10 +73,10 @@ FIELDS.forEach((name, place) => {
   function set(this: DOMRect, value: unknown): void {
     this[NUMBERS][place] = toNumber(value);
   }
-  Object.defineProperty(DOMRectReadOnly.prototype, name, { get, enumerable: true, configurable: true });
-  Object.defineProperty(DOMRect.prototype, name, { get, set, enumerable: true, configurable: true });
+  defineAttribute([DOMRectReadOnly, DOMRect], name, get, set);
 });
 
-defineInterface(DOMRectReadOnly, 'DOMRectReadOnly');
-defineInterface(DOMRect, 'DOMRect');
-showInConsole(DOMRectReadOnly, [...FIELDS]);
+for (const each of [DOMRectReadOnly, DOMRect]) {
+  defineInterface(each, each.name);
+  showInConsole(each, FIELDS);
+}

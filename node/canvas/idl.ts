@@ -76,8 +76,21 @@ export function defineInterface({ prototype }: { prototype: object }, tag: strin
   Object.defineProperties(prototype, { ...members, [Symbol.toStringTag]: { value: tag, configurable: true } });
 }
 
+type Class = { prototype: object; name: string };
+
+/** An attribute that a read-only class can get, and its subclass can also set. */
+export function defineAttribute(
+  [readOnly, writable]: readonly [Class, Class],
+  name: string,
+  get: () => number,
+  set: (value: unknown) => void,
+): void {
+  Object.defineProperty(readOnly.prototype, name, { get, enumerable: true, configurable: true });
+  Object.defineProperty(writable.prototype, name, { get, set, enumerable: true, configurable: true });
+}
+
 /** Node's console leaves out getters, so without this it would show an empty object. */
-export function showInConsole({ prototype, name }: { prototype: object; name: string }, members: string[]): void {
+export function showInConsole({ prototype, name }: Class, members: readonly string[]): void {
   function value(this: Record<string, unknown>, _depth: number, options: InspectOptions): object | string {
     if (this === prototype) return this;
     return `${name} ${inspect(Object.fromEntries(members.map((member) => [member, this[member]])), options)}`;

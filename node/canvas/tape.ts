@@ -164,7 +164,7 @@ export class CanvasTape extends Tape {
   constructor(
     width: number,
     height: number,
-    readonly isOpaque = false,
+    isOpaque = false,
     readonly space = 0,
   ) {
     super();
