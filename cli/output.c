@@ -19,6 +19,9 @@
 
 #define MAX_LINKS 40
 
+/* Only through this can a file that has no name be given one. */
+#define DESCRIPTORS "/proc/self/fd"
+
 /* A file that must not be replaced. Names cannot tell: there are links, and file systems that ignore case. */
 typedef struct {
     dev_t device;
@@ -26,9 +29,14 @@ typedef struct {
     const char *reason;
 } Protected;
 
-/* A file that is being written, beside the one that it will become. */
+/*
+ * A file that is being written, beside the one that it will become. Where the system allows, it has no name until it is
+ * whole, so that even a process that is killed leaves nothing behind.
+ */
 typedef struct Draft {
-    LIST_ENTRY(Draft) link;
+    LIST_ENTRY(Draft) link; /* among the drafts, once it has a name */
+    bool has_name;
+    int folder_length; /* of its path, with the slash */
     char path[PATH_MAX + 32];
 } Draft;
 
@@ -38,6 +46,11 @@ static mode_t new_file_mode;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for these two */
 static void *protected_files;
 static LIST_HEAD(, Draft) drafts;
+
+static bool fail_writing(RelumeError *error)
+{
+    return fail_errno(error, "cannot write the file");
+}
 
 static int compare_files(const void *left, const void *right)
 {
@@ -116,7 +129,7 @@ static bool is_stdout(const char *path)
 bool output_is_stream(const char *path)
 {
     struct stat status;
-    return is_stdout(path) || strstr(path, "/dev/fd/") == path || strstr(path, "/proc/self/fd/") == path ||
+    return is_stdout(path) || strstr(path, "/dev/fd/") == path || strstr(path, DESCRIPTORS "/") == path ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
@@ -125,14 +138,14 @@ static bool may_replace(const char *path, RelumeError *error)
 {
     struct stat status;
     if (is_stdout(path) ? fstat(STDOUT_FILENO, &status) : stat(path, &status))
-        return errno == ENOENT || fail_errno(error, "cannot write the file");
+        return errno == ENOENT || fail_writing(error);
     Protected **found = tfind(&(Protected){status.st_dev, status.st_ino, NULL}, &protected_files, compare_files);
     if (found)
         return fail(error, "not overwritten, since %s", (*found)->reason);
     if (is_stdout(path))
         return !isatty(STDOUT_FILENO) || fail(error, "an image is not written to a terminal; redirect it");
     /* A rename would take no notice of a file's being read-only. */
-    return access(path, W_OK) == 0 || fail_errno(error, "cannot write the file");
+    return access(path, W_OK) == 0 || fail_writing(error);
 }
 
 bool output_check(const char *path, RelumeError *error)
@@ -148,7 +161,7 @@ static bool write_all(int fd, const RelumeBytes *bytes, RelumeError *error)
     for (size_t done = 0; done < bytes->size;) {
         ssize_t count = write(fd, bytes->data + done, bytes->size - done);
         if (count < 0)
-            return fail_errno(error, "cannot write the file");
+            return fail_writing(error);
         done += (size_t)count;
     }
     return true;
@@ -159,7 +172,7 @@ static bool write_stream(const char *path, const RelumeBytes *bytes, RelumeError
     int fd = is_stdout(path) ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
                              : open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
     if (fd < 0)
-        return fail_errno(error, "cannot write the file");
+        return fail_writing(error);
     bool is_written = write_all(fd, bytes, error);
     close(fd);
     return is_written;
@@ -178,31 +191,62 @@ static bool follow_links(const char *path, char target[PATH_MAX], RelumeError *e
         length = kept + (size_t)snprintf(target + kept, PATH_MAX - kept, "%.*s", (int)size, next);
     }
     errno = length < PATH_MAX ? ELOOP : ENAMETOOLONG;
-    return fail_errno(error, "cannot write the file");
+    return fail_writing(error);
+}
+
+/* Gives the path of the draft's folder with `name` after it, which becomes the draft's. */
+static char *set_path(Draft *draft, const char *name)
+{
+    snprintf(draft->path + draft->folder_length, sizeof draft->path - (size_t)draft->folder_length, "%s", name);
+    return draft->path;
+}
+
+/* With the lock held, straight after the call that was to make the name. */
+static bool note_name(Draft *draft, bool has_name, RelumeError *error)
+{
+    if ((draft->has_name = has_name))
+        LIST_INSERT_HEAD(&drafts, draft, link);
+    return has_name || fail_writing(error);
 }
 
 static int open_draft(Draft *draft, const char *target, RelumeError *error)
 {
-    snprintf(draft->path, sizeof draft->path, "%.*s.relume-XXXXXX", (int)(text_base_name(target) - target), target);
-    pthread_mutex_lock(&lock);
-    int fd = mkostemp(draft->path, O_CLOEXEC);
+    *draft = (Draft){.folder_length = (int)(text_base_name(target) - target)};
+    memcpy(draft->path, target, (size_t)draft->folder_length);
+    int fd = access(DESCRIPTORS, X_OK) ? -1 : open(set_path(draft, "."), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
     if (fd >= 0)
-        LIST_INSERT_HEAD(&drafts, draft, link);
-    else
-        fail_errno(error, "cannot write the file");
+        return fd;
+    pthread_mutex_lock(&lock);
+    fd = mkostemp(set_path(draft, ".relume-XXXXXX"), O_CLOEXEC);
+    note_name(draft, fd >= 0, error);
     pthread_mutex_unlock(&lock);
     return fd;
 }
 
+/* A link cannot replace a file, so it takes a name of its own first. No other file there has its inode's number. */
+static bool name_draft(Draft *draft, int fd, RelumeError *error)
+{
+    struct stat status;
+    if (fstat(fd, &status))
+        return fail_writing(error);
+    char own[32], name[32];
+    snprintf(own, sizeof own, DESCRIPTORS "/%d", fd);
+    snprintf(name, sizeof name, ".relume-%llu", (unsigned long long)status.st_ino);
+    pthread_mutex_lock(&lock);
+    note_name(draft, linkat(AT_FDCWD, own, AT_FDCWD, set_path(draft, name), AT_SYMLINK_FOLLOW) == 0, error);
+    pthread_mutex_unlock(&lock);
+    return draft->has_name;
+}
+
 /* Closes the descriptor. Some file systems tell of a full disk only at the sync or the close. */
-static bool fill_draft(int fd, const char *target, const RelumeBytes *bytes, RelumeError *error)
+static bool fill_draft(Draft *draft, int fd, const char *target, const RelumeBytes *bytes, RelumeError *error)
 {
     struct stat old;
     /* It may fail on a file system that has no modes. */
     fchmod(fd, stat(target, &old) ? new_file_mode : old.st_mode & 0777);
-    bool is_whole = write_all(fd, bytes, error) &&
-                    (fsync(fd) == 0 || errno == EINVAL || fail_errno(error, "cannot write the file"));
-    return close(fd) == 0 ? is_whole : is_whole && fail_errno(error, "cannot write the file");
+    bool is_whole = write_all(fd, bytes, error) && (fsync(fd) == 0 || errno == EINVAL || fail_writing(error)) &&
+                    (draft->has_name || name_draft(draft, fd, error));
+    return close(fd) == 0 ? is_whole : is_whole && fail_writing(error);
 }
 
 /* With the lock held. */
@@ -211,7 +255,7 @@ static bool publish(const Draft *draft, const char *target, RelumeError *error)
     if (!may_replace(target, error))
         return false;
     if (rename(draft->path, target))
-        return fail_errno(error, "cannot write the file");
+        return fail_writing(error);
     struct stat status;
     return stat(target, &status) || protect(&status, "another input was written there") || fail(error, "out of memory");
 }
@@ -225,12 +269,13 @@ bool output_write(const char *path, const RelumeBytes *bytes, RelumeError *error
     int fd = follow_links(path, target, error) ? open_draft(&draft, target, error) : -1;
     if (fd < 0)
         return false;
-    bool is_done = fill_draft(fd, target, bytes, error);
+    bool is_done = fill_draft(&draft, fd, target, bytes, error);
     pthread_mutex_lock(&lock);
     is_done = is_done && publish(&draft, target, error);
-    if (!is_done)
+    if (draft.has_name && !is_done)
         unlink(draft.path);
-    LIST_REMOVE(&draft, link);
+    if (draft.has_name)
+        LIST_REMOVE(&draft, link);
     pthread_mutex_unlock(&lock);
     return is_done;
 }

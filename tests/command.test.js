@@ -325,10 +325,46 @@ test('a write that fails leaves the old file, and nothing else', async (t) => {
   assert.deepEqual(list(), ['blue.webp', 'grain.png', 'old.png', 'red.png']);
 });
 
-test('a signal in the middle of a write leaves the old file, and nothing else', async (t) => {
+const STUCK_DISK = join(BUILD, 'tests/libstuck_disk.so');
+
+/** A library to preload, under which a draft has a name from the start. */
+function hideProc(t) {
+  const [source, library] = ['c', 'so'].map((extension) => join(temporaryFolder(t), `no_proc.${extension}`));
+  fs.writeFileSync(
+    source,
+    `#include <fcntl.h>
+     #include <string.h>
+     #include <unistd.h>
+     int access(const char *path, int mode) {
+       return strcmp(path, "/proc/self/fd") ? faccessat(AT_FDCWD, path, mode, 0) : -1;
+     }`,
+  );
+  assert.equal(execute(['cc', '-shared', '-fPIC', source, '-o', library]).status, 0);
+  return library;
+}
+
+test('any signal in the middle of a write leaves the old file, and nothing else', async (t) => {
   const { cwd, at, list } = await workplace(t);
   fs.writeFileSync(at('old.png'), 'old');
-  const env = { LD_PRELOAD: join(BUILD, 'tests/libstuck_disk.so') };
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL']) {
+    const program = start(t, [RELUME, 'render', 'red.png', '-o', 'old.png'], { cwd, env: { LD_PRELOAD: STUCK_DISK } });
+    const descriptors = `/proc/${program.child.pid}/fd`;
+    const isDraft = (fd) => /\/(#\d+ \(deleted\)|\.relume-\w+)$/.test(fs.readlinkSync(join(descriptors, fd)));
+    await eventually(() => assert.ok(fs.readdirSync(descriptors).some(isDraft)));
+    program.child.kill(signal);
+    assert.equal((await program.ended).status, signal);
+    assert.deepEqual(list(), ['blue.webp', 'old.png', 'red.png']);
+    assert.equal(fs.readFileSync(at('old.png'), 'utf8'), 'old');
+  }
+});
+
+test('a draft that needs a name from the start becomes the file, or is removed at a signal', async (t) => {
+  const { cwd, at, list, load } = await workplace(t);
+  const noProc = hideProc(t);
+  execute([RELUME, 'render', 'red.png', '-o', 'old.png'], { cwd, env: { LD_PRELOAD: noProc } });
+  assertPixels(await load('old.png'), solid(8, 6, RED));
+  fs.writeFileSync(at('old.png'), 'old');
+  const env = { LD_PRELOAD: `${STUCK_DISK}:${noProc}` };
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     const program = start(t, [RELUME, 'render', 'red.png', '-o', 'old.png'], { cwd, env });
     await eventually(() => assert.equal(list().length, 4));
