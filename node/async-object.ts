@@ -23,8 +23,9 @@ export function identify({ handle }: Opened<unknown>): Identity {
 type Listener = (...values: unknown[]) => void;
 
 /**
- * A handle to something that only the render thread touches. It is made by an async call on its parent, and the garbage
- * collector never closes it. Closing a parent closes its children first; each emits 'closed' once. Closing twice is
+ * A handle to something that only the render thread touches. It is made by an async call on its parent, and stays on
+ * that JavaScript thread. The application ends it, by its close(), a parent's, or RenderHost.Dispose(); the garbage
+ * collector never does. Closing a parent closes its children first; each emits 'closed' once. Closing twice is
  * harmless, and any other call on a closed object fails with ERR_CLOSED.
  */
 export abstract class AsyncObject<Signals extends Record<keyof Signals, unknown[]>>
@@ -94,6 +95,7 @@ export abstract class AsyncObject<Signals extends Record<keyof Signals, unknown[
     return lastSlot;
   }
 
+  /** Takes an id from `connect`. One that is unknown, or already disconnected, is ignored. */
   disconnect(slot: number): void {
     this.#slots.get(slot)?.();
     this.#slots.delete(slot);
@@ -106,6 +108,7 @@ export abstract class AsyncObject<Signals extends Record<keyof Signals, unknown[
     return call((number) => native.close(number, handle));
   }
 
+  /** `close`, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

@@ -14,8 +14,12 @@ export interface BlenderSignals {
   closed: [];
 }
 
-/** Draws scenes on its Surface. Closing it clears the Surface. */
+/**
+ * Draws scenes on its Surface. It is an AsyncObject from createBlender, and ends with its close() or its Surface's.
+ * Closing it clears the Surface.
+ */
 export class Blender extends AsyncObject<BlenderSignals> {
+  /** The manager whose descriptors its scenes may name. Unless that is a shared one, it closes with the Blender. */
   readonly textures: TextureManager;
   /** Between a capture's result and its signal, which comes straight after. */
   #captured: CriticalPicture | undefined;

@@ -6,9 +6,10 @@ import { native, type Held, type HeldPicture } from './native.js';
 import { CkPicture } from './picture.js';
 
 /**
- * A captured frame that the caller alone owns. It shows that frame whatever happens later to its textures, its Blender
- * or the device. It is emptied by discardOwnership(), CollectCriticalSharedResources(), Dispose() or its Display's
- * close(), each before that call returns. From then on its three methods throw ERR_COLLECTED at once.
+ * A captured frame that the caller alone owns, on the thread of its host. It shows that frame whatever happens later to
+ * its textures, its Blender or the device. It is emptied by discardOwnership(), CollectCriticalSharedResources(),
+ * Dispose() or its Display's close(), each before that call returns. From then on its three methods throw ERR_COLLECTED
+ * at once. Without a collection callback, the garbage collector frees it too.
  */
 export class CriticalPicture implements Disposable {
   /** In points. */
@@ -26,6 +27,7 @@ export class CriticalPicture implements Disposable {
     this.#held = made.held;
   }
 
+  /** False once it is empty. */
   get valid(): boolean {
     return native.isValid(this.#held);
   }

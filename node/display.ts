@@ -11,6 +11,7 @@ import { checkSettings, type Monitor, type SurfaceOptions, type SurfaceState } f
 
 export type Backend = 'vulkan' | 'cpu';
 
+/** What draws, and on which device. */
 export interface Context {
   backend: Backend;
   device: string;
@@ -39,7 +40,10 @@ function freeze(monitors: Monitor[]): readonly Monitor[] {
   return Object.freeze(monitors);
 }
 
-/** A compositor connection and one rendering context, shared by all its surfaces. */
+/**
+ * A compositor connection and one rendering context, shared by all its surfaces. It is an AsyncObject from
+ * RenderHost.Connect, and keeps Node running until it is closed. That also collects its critical pictures.
+ */
 export class Display extends AsyncObject<DisplaySignals> {
   #context: Context;
   #monitors: readonly Monitor[];
@@ -69,6 +73,7 @@ export class Display extends AsyncObject<DisplaySignals> {
     return this.#context.device;
   }
 
+  /** As of the last 'monitors-changed'. */
   get monitors(): readonly Monitor[] {
     return this.#monitors;
   }

@@ -52,7 +52,10 @@ export interface ResourceReport {
 /** In the order of RelumeBackend. */
 const BACKENDS = ['auto', 'vulkan', 'cpu'];
 
-/** One render thread for each JavaScript thread that uses it. The first Connect starts it. */
+/**
+ * One render thread for each JavaScript thread that uses it. The first Connect starts it, and it ends with Dispose or
+ * with that thread. Nothing that it makes can be sent to another thread.
+ */
 export class RenderHost {
   private constructor() {
     // It has only static members.

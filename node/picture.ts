@@ -27,8 +27,9 @@ export class Share {
 export let shareOf: (picture: unknown) => Share;
 
 /**
- * Recorded drawing, with all the images that it needs. It is immutable, needs no host, and may be drawn in any scene.
- * The garbage collector frees it.
+ * Recorded drawing, with all the images that it needs, from a Canvas's toPicture, a CriticalPicture's sanitize, or
+ * deserialize. It is immutable, needs no host, and may be drawn in any scene. The garbage collector frees it, or
+ * `using` does at once. To give it to another thread, serialize it.
  */
 export class CkPicture implements Disposable {
   /** In points. */

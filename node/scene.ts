@@ -63,7 +63,11 @@ let createScene: (recording: Recording) => Scene;
 /** @internal */
 export let recordingOf: (scene: unknown) => Recording;
 
-/** An immutable list of drawing operations. Any Blender that knows its textures may show it, any number of times. */
+/**
+ * An immutable list of drawing operations, from a SceneBuilder. Any Blender that knows its textures may show it, any
+ * number of times. It keeps its pictures, but not its textures. It stays on the JavaScript thread that made it; the
+ * garbage collector frees it, or `using` does at once.
+ */
 export class Scene implements Disposable {
   #recording: Recording | undefined;
 
@@ -114,7 +118,10 @@ function checkLength(array: ArrayLike<number>, name: string, each: number, count
   }
 }
 
-/** Each push lasts until its `pop`. A call that throws leaves the builder as it was. */
+/**
+ * Writes scenes, in points with y pointing down. Each push lasts until its `pop`. A call that throws leaves the builder
+ * as it was. It needs no host. It stays on the JavaScript thread that made it, and the garbage collector frees it.
+ */
 export class SceneBuilder {
   #numbers = NO_NUMBERS;
   #length = 0;
@@ -184,6 +191,7 @@ export class SceneBuilder {
     return this.#writeOne(at + 5, f);
   }
 
+  /** Sets how textures and sprites are sampled; at first it is 'linear'. It does not reach into pictures. */
   pushSampling(mode: 'linear' | 'nearest'): this {
     const sampling = check.choice(mode, 'the sampling', SAMPLINGS);
     return this.#writeOne(this.#push(Op.Sampling, 1), sampling);

@@ -8,6 +8,7 @@ import { native, type Opened } from './native.js';
 import { TextureManager } from './textures.js';
 import { checkSettings, type SurfaceState, type WindowSettings } from './window.js';
 
+/** A surface's size in points, and its pixels per point. */
 export interface Size {
   width: number;
   height: number;
@@ -26,7 +27,10 @@ export interface SurfaceSignals extends InputSignals {
 
 type Injectable = InputSignals & Pick<SurfaceSignals, 'resize' | 'close-requested'>;
 
-/** A window, which appears with its first scene. Its size, and all scene coordinates, are in points. */
+/**
+ * A window, which appears with its first scene. Its size, and all scene coordinates, are in points. It is an
+ * AsyncObject from createSurface, and ends with its close() or its Display's.
+ */
 export class Surface extends AsyncObject<SurfaceSignals> {
   #size: Size;
   #state: SurfaceState;
@@ -117,6 +121,7 @@ export class Surface extends AsyncObject<SurfaceSignals> {
     );
   }
 
+  /** Asks for one 'frame' signal, which is how an animation starts. */
   requestNextFrame(): void {
     native.requestNextFrame(this.handle);
   }

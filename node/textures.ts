@@ -35,6 +35,7 @@ export interface TextureOptions {
   label?: string;
 }
 
+/** The sides are in pixels, and `levels` counts the mip levels with the full size. */
 export interface TextureInfo {
   width: number;
   height: number;
@@ -51,6 +52,7 @@ export interface TextureSignals {
   closed: [];
 }
 
+/** Asked for a texture's content after a loss. What it gives must have the texture's size. */
 export type RestoreFunction = () => TextureSource | Promise<TextureSource>;
 
 /** @internal */
@@ -106,7 +108,11 @@ function toSource(source: TextureSource): NativeSource {
   return isMeantAsPicture ? shareOf(source).held : check.pixels(source);
 }
 
-/** Decoding never runs on the caller's thread or holds up a frame. A factory resolves when its texture is ready. */
+/**
+ * Issues descriptors, and owns their textures until they are deleted or it closes. It is an AsyncObject: a Blender's
+ * own closes with that, and one from createTextureManager with its Display. Decoding never runs on the caller's thread
+ * or holds up a frame. A factory resolves when its texture is ready.
+ */
 export class TextureManager extends AsyncObject<TextureSignals> {
   readonly #restorers = new Map<TextureId, RestoreFunction>();
 
@@ -143,6 +149,7 @@ export class TextureManager extends AsyncObject<TextureSignals> {
     });
   }
 
+  /** Copies raw pixels, such as an ImageData. */
   fromBitmapData(pixels: Pixels, options?: TextureOptions): Promise<TextureId> {
     return call((number) => {
       const checked = [check.pixels(pixels), toOptions(options)] as const;
@@ -159,6 +166,7 @@ export class TextureManager extends AsyncObject<TextureSignals> {
     });
   }
 
+  /** The size is in pixels. */
   fromColor(width: number, height: number, cssColor: string, options?: TextureOptions): Promise<TextureId> {
     return call((number) => {
       const size = [check.integer(width, 'the width'), check.integer(height, 'the height')] as const;
@@ -231,6 +239,7 @@ export class TextureManager extends AsyncObject<TextureSignals> {
     return call((number) => native.setPinned(number, this.handle, check.descriptor(id), 1));
   }
 
+  /** Undoes `pin`, however often that was called. */
   unpin(id: TextureId): Promise<void> {
     return call((number) => native.setPinned(number, this.handle, check.descriptor(id), 0));
   }
@@ -244,6 +253,9 @@ export class TextureManager extends AsyncObject<TextureSignals> {
     return call((number) => native.readTexture(number, this.handle, check.descriptor(id)));
   }
 
+  /**
+   * Ends the descriptor at this place in the call order. A scene that is shown keeps the texture until the next one.
+   */
   delete(id: TextureId): Promise<void> {
     return call((number) => native.deleteTexture(number, this.handle, check.descriptor(id)));
   }

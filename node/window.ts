@@ -6,14 +6,15 @@ export interface Monitor {
   /** Such as 'HDMI-A-1'. */
   name: string;
   description: string;
-  /** These four are in the desktop's points. */
+  /** With y, width and height: its place, in the desktop's points. */
   x: number;
   y: number;
   width: number;
   height: number;
-  /** These four are as it stands, after any rotation. The millimetres are 0 if they are unknown. */
+  /** With pixelHeight: its size as it stands, after any rotation. */
   pixelWidth: number;
   pixelHeight: number;
+  /** With heightMm: the same in millimetres, or 0 if that is unknown. */
   widthMm: number;
   heightMm: number;
   /** Of the picture, in degrees anticlockwise. */

@@ -24,15 +24,22 @@
 #define RELUME_MAX_COLOR_STOPS 65536
 #define RELUME_MAX_DASHES 32768
 
-/* The caller owns it, and one thread at a time may use it. Every call accepts NULL for it. */
+/*
+ * The caller owns it until relume_canvas_destroy, and one thread at a time may use it. Every call accepts NULL for it.
+ * The pictures and images that it gave outlive it.
+ */
 typedef struct RelumeCanvas RelumeCanvas;
 
+/* Zero is the default of each field. It is read only during the call that takes it. */
 typedef struct RelumeCanvasOptions {
     bool is_opaque;               /* it starts black, and its alpha stays 1 */
     RelumeColorSpace color_space; /* of its pixels, and of every RelumeColor that it is given */
 } RelumeCanvasOptions;
 
-/* A side runs from 0 to RELUME_MAX_SIDE. `options` may be NULL. No pixels are allocated until some are read. */
+/*
+ * A canvas to destroy, or NULL. A side runs from 0 to RELUME_MAX_SIDE. `options` may be NULL. No pixels are allocated
+ * until some are read.
+ */
 RELUME_API RelumeCanvas *relume_canvas_create(int32_t width, int32_t height, const RelumeCanvasOptions *options,
                                               RelumeError *error);
 RELUME_API void relume_canvas_destroy(RelumeCanvas *canvas);
@@ -40,8 +47,9 @@ RELUME_API void relume_canvas_destroy(RelumeCanvas *canvas);
 /* Gives the first failure since the last check, and forgets it. */
 RELUME_API RelumeStatus relume_canvas_check(RelumeCanvas *canvas, RelumeError *error);
 
-/* Both erase the drawing, the path and all state. */
+/* Erases the drawing, the path and all state. */
 RELUME_API void relume_canvas_reset(RelumeCanvas *canvas);
+/* Sets the size and resets the canvas, even if it had that size. */
 RELUME_API void relume_canvas_resize(RelumeCanvas *canvas, int32_t width, int32_t height);
 
 /* About how many bytes it keeps alive. */
@@ -54,12 +62,14 @@ RELUME_API void relume_canvas_restore(RelumeCanvas *canvas);
 
 RELUME_API void relume_canvas_translate(RelumeCanvas *canvas, double x, double y);
 RELUME_API void relume_canvas_scale(RelumeCanvas *canvas, double x, double y);
+/* The angle is in radians, clockwise. */
 RELUME_API void relume_canvas_rotate(RelumeCanvas *canvas, double angle);
+/* Multiplies the transform by `matrix`, which then applies first. */
 RELUME_API void relume_canvas_transform(RelumeCanvas *canvas, RelumeMatrix matrix);
 RELUME_API void relume_canvas_set_transform(RelumeCanvas *canvas, RelumeMatrix matrix);
 RELUME_API RelumeMatrix relume_canvas_get_transform(const RelumeCanvas *canvas);
 
-/* Each starts as 0, unless it says otherwise. */
+/* The settings that are numbers, named after a context's attributes. Each starts as 0, unless it says otherwise. */
 typedef enum RelumeSetting {
     RELUME_GLOBAL_ALPHA,      /* 1 */
     RELUME_COMPOSITE,         /* a RelumeBlend */
@@ -121,10 +131,12 @@ typedef enum RelumeTextRendering {
     RELUME_RENDERING_PRECISION,
 } RelumeTextRendering;
 
+/* An enumeration or a truth value is given as its number. A value out of the setting's range is ignored. */
 RELUME_API void relume_canvas_set(RelumeCanvas *canvas, RelumeSetting setting, double value);
+/* NAN if there is no such setting. */
 RELUME_API double relume_canvas_get(const RelumeCanvas *canvas, RelumeSetting setting);
 
-/* A string that does not parse is ignored. */
+/* The settings that are strings, each with its first value. */
 typedef enum RelumeStringSetting {
     RELUME_FONT,           /* "10px sans-serif" */
     RELUME_FILTER,         /* "none" */
@@ -133,14 +145,18 @@ typedef enum RelumeStringSetting {
     RELUME_LANGUAGE,       /* a BCP 47 tag, or "inherit" for the process's */
 } RelumeStringSetting;
 
+/* Copies the value. One that does not parse is ignored. */
 RELUME_API void relume_canvas_set_string(RelumeCanvas *canvas, RelumeStringSetting setting, const char *value);
-/* What these two give is valid until the state changes. */
+/* The value as the web reads it back. It is the canvas's, and valid until the state changes. */
 RELUME_API const char *relume_canvas_get_string(const RelumeCanvas *canvas, RelumeStringSetting setting);
+/* The lengths, or NULL if there are none. They are the canvas's, and valid until the state changes. */
 RELUME_API const double *relume_canvas_get_dashes(const RelumeCanvas *canvas, size_t *count);
+/* Copies the lengths of dashes and gaps, twice over if their count is odd. With none, lines are solid. */
 RELUME_API void relume_canvas_set_dashes(RelumeCanvas *canvas, const double *lengths, size_t count);
 
 /* ---- Styles. The canvas copies what it is given, and retains a pattern's image. */
 
+/* Which of the two styles is meant: fillStyle or strokeStyle. */
 typedef enum RelumeUse { RELUME_FILL, RELUME_STROKE } RelumeUse;
 typedef enum RelumeGradientKind {
     RELUME_GRADIENT_LINEAR,
@@ -154,6 +170,7 @@ typedef struct RelumeColorStop {
     RelumeColor color;
 } RelumeColorStop;
 
+/* The caller's, with its stops, which may be in any order. It is read only during the call that takes it. */
 typedef struct RelumeGradient {
     RelumeGradientKind kind;
     RelumePoint from, to; /* a linear gradient's ends, or a radial one's centres; a conic one has only `from` */
@@ -163,12 +180,14 @@ typedef struct RelumeGradient {
 } RelumeGradient;
 
 RELUME_API void relume_canvas_set_color(RelumeCanvas *canvas, RelumeUse use, RelumeColor color);
+/* Its points follow the transform of each draw that uses it. */
 RELUME_API void relume_canvas_set_gradient(RelumeCanvas *canvas, RelumeUse use, const RelumeGradient *gradient);
-/* `matrix` may be NULL. */
+/* Retains the image. `matrix` places its pixels before the transform of each draw applies, and may be NULL. */
 RELUME_API void relume_canvas_set_pattern(RelumeCanvas *canvas, RelumeUse use, RelumeImage *image, RelumeRepeat repeat,
                                           const RelumeMatrix *matrix);
 RELUME_API void relume_canvas_set_shadow_color(RelumeCanvas *canvas, RelumeColor color);
 
+/* A parsed colour, as a plain value. */
 typedef struct RelumeCanvasColor {
     RelumeColor value;
     char text[96]; /* as fillStyle reads back */
@@ -179,23 +198,28 @@ RELUME_API bool relume_canvas_parse_color(const char *css, RelumeColorSpace spac
 
 /* ---- Drawing. A `path` of NULL is the canvas's own. */
 
-/* Add to it with the calls of relume/path.h, which then follow the transform. relume_path_reset is beginPath. */
+/*
+ * The canvas's own path, which ends with it: never destroy it. Add to it with the calls of relume/path.h, which then
+ * follow the transform. relume_path_reset is beginPath.
+ */
 RELUME_API RelumePath *relume_canvas_path(RelumeCanvas *canvas);
 
 RELUME_API void relume_canvas_fill(RelumeCanvas *canvas, const RelumePath *path, RelumeFillRule rule);
 RELUME_API void relume_canvas_stroke(RelumeCanvas *canvas, const RelumePath *path);
+/* Narrows the clip. Only a restore or a reset widens it again. */
 RELUME_API void relume_canvas_clip(RelumeCanvas *canvas, const RelumePath *path, RelumeFillRule rule);
 
 /* The point is in the canvas's pixels, whatever the transform. */
 RELUME_API bool relume_canvas_is_in_path(RelumeCanvas *canvas, const RelumePath *path, RelumePoint point,
                                          RelumeFillRule rule);
+/* The same for the stroke that the line settings would give the path. */
 RELUME_API bool relume_canvas_is_in_stroke(RelumeCanvas *canvas, const RelumePath *path, RelumePoint point);
 
 RELUME_API void relume_canvas_fill_rect(RelumeCanvas *canvas, RelumeRect rect);
 RELUME_API void relume_canvas_stroke_rect(RelumeCanvas *canvas, RelumeRect rect);
 RELUME_API void relume_canvas_clear_rect(RelumeCanvas *canvas, RelumeRect rect);
 
-/* `source` is in the image's pixels; NULL is all of it. */
+/* Draws `source`, which is in the image's pixels, into `place`; NULL is all of it. The caller may release the image. */
 RELUME_API void relume_canvas_draw_image(RelumeCanvas *canvas, RelumeImage *image, RelumeRect place,
                                          const RelumeRect *source);
 
@@ -207,7 +231,9 @@ RELUME_API void relume_canvas_draw_canvas(RelumeCanvas *canvas, RelumeCanvas *ot
 RELUME_API void relume_canvas_draw_text(RelumeCanvas *canvas, RelumeUse use, const char *text, size_t size,
                                         RelumePoint at, double max_width);
 
-/* Distances from the point that the text would be drawn at, in the directions of the web's TextMetrics. */
+/*
+ * A plain value: distances from the point that the text would be drawn at, in the directions of the web's TextMetrics.
+ */
 typedef struct RelumeTextMetrics {
     double width;
     double ink_left, ink_right, ink_ascent, ink_descent;
@@ -218,7 +244,9 @@ typedef struct RelumeTextMetrics {
 /* All zero after a failure. */
 RELUME_API RelumeTextMetrics relume_canvas_measure_text(RelumeCanvas *canvas, const char *text, size_t size);
 
-/* Replaces pixels, whatever the state. `pixels` has its corner at (x, y); only `part` of it is used, or all for NULL.
+/*
+ * Replaces pixels, whatever the state, with a copy of those given in `space`. They have their corner at (x, y); only
+ * `part` of them is used, or all for NULL.
  */
 RELUME_API void relume_canvas_put_pixels(RelumeCanvas *canvas, const RelumePixels *pixels, RelumeColorSpace space,
                                          int32_t x, int32_t y, const RelumeRect *part);

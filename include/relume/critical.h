@@ -15,7 +15,7 @@
 /* It may make any call. All the pictures of one collection work until all their callbacks have returned. */
 typedef void RelumeCollectionCallback(RelumeCriticalPicture *critical, void *user);
 
-/* Both accept NULL. */
+/* Each retain needs a release, and so does the handle that a capture gives. Both accept NULL. */
 RELUME_API RelumeCriticalPicture *relume_critical_retain(RelumeCriticalPicture *critical);
 RELUME_API void relume_critical_release(RelumeCriticalPicture *critical);
 

@@ -12,7 +12,7 @@ typedef enum RelumeDeviceKind {
     RELUME_DEVICE_SOFTWARE,
 } RelumeDeviceKind;
 
-/* A Vulkan device. */
+/* A Vulkan device, as a plain value. */
 typedef struct RelumeDevice {
     char name[256];
     char vulkan_version[16]; /* such as "1.3.230" */
@@ -25,7 +25,7 @@ typedef struct RelumeDevice {
     uint64_t reserved[4];
 } RelumeDevice;
 
-/* A snapshot that its receiver owns, with all that it points to. */
+/* A snapshot that its receiver owns, with all that it points to, until relume_free. Any thread may read it. */
 typedef struct RelumeSurvey {
     char display[256];         /* the name that was tried */
     RelumeError display_error; /* why no compositor answered there; the rest is then about the headless display */

@@ -4,6 +4,7 @@
 
 #include <relume/window.h>
 
+/* Zero is the default of each field. It is read only during the call that takes it. */
 typedef struct RelumeConnectOptions {
     /*
      * AUTO: a hardware Vulkan device if there is one, else the CPU. VULKAN: any Vulkan device, software ones included.
@@ -20,6 +21,7 @@ typedef struct RelumeConnectOptions {
     uint64_t reserved[4];
 } RelumeConnectOptions;
 
+/* Zero is the default. The blender keeps its own reference to the manager's handle. */
 typedef struct RelumeBlenderOptions {
     RelumeTextures *textures; /* from relume_display_create_textures; by default it gets a manager of its own */
     uint64_t reserved[4];

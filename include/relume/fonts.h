@@ -12,7 +12,10 @@
 /* The largest font file, in bytes. */
 #define RELUME_MAX_FONT_SIZE ((size_t)1 << 28)
 
-/* What a font is to be known as, in the terms of CSS's @font-face. A field that is NULL takes the font's own value. */
+/*
+ * What a font is to be known as, in the terms of CSS's @font-face. A field that is NULL takes the font's own value. It
+ * is read, with its strings, only during the call that takes it.
+ */
 typedef struct RelumeFontFace {
     const char *family; /* a plain name, without quotes */
     const char *weight; /* "normal", "bold", a number from 1 to 1000, or two numbers for a range */

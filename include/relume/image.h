@@ -4,14 +4,20 @@
 
 #include <relume/pixels.h>
 
+/* What the numbers of pixels and colours mean. The two share sRGB's curve. */
 typedef enum RelumeColorSpace { RELUME_SRGB, RELUME_DISPLAY_P3 } RelumeColorSpace;
 
 /* Immutable and reference-counted. Any thread may use it, and it ends with its last release. */
 typedef struct RelumeImage RelumeImage;
 
-/* Each works on the calling thread, and gives an image to release, or NULL. A file's format is told by content. */
+/*
+ * Reads and decodes a file on the calling thread, and gives an image to release, or NULL. Its format is told by
+ * content.
+ */
 RELUME_API RelumeImage *relume_image_load(const char *path, RelumeError *error);
+/* The same for a file's bytes, which are the caller's again when it returns. */
 RELUME_API RelumeImage *relume_image_decode(const void *bytes, size_t size, RelumeError *error);
+/* Copies pixels that are in `space`, and gives an image to release, or NULL. */
 RELUME_API RelumeImage *relume_image_from_pixels(const RelumePixels *pixels, RelumeColorSpace space,
                                                  RelumeError *error);
 
@@ -31,6 +37,7 @@ RELUME_API size_t relume_image_memory(const RelumeImage *image);
 RELUME_API RelumeStatus relume_image_to_pixels(const RelumeImage *image, int32_t width, int32_t height,
                                                RelumePixels *pixels, RelumeError *error);
 
+/* What an image file holds, as a plain value. */
 typedef struct RelumeImageInfo {
     const char *format;    /* static: "png", "jpeg", "webp", "gif", "bmp" or "atf" */
     int32_t width, height; /* upright */

@@ -9,6 +9,7 @@ enum { RELUME_SHIFT = 1, RELUME_CTRL = 2, RELUME_ALT = 4, RELUME_META = 8 };
 
 typedef enum RelumePointerType { RELUME_MOUSE, RELUME_TOUCH } RelumePointerType;
 
+/* A plain value, with the meanings of the web's PointerEvent. */
 typedef struct RelumePointerInput {
     double x, y;
     int32_t button;      /* that changed: 0 main, 1 middle, 2 secondary, 3 back, 4 forward, up to 15; or -1 */
@@ -22,6 +23,7 @@ typedef struct RelumePointerInput {
 /* A notch of a wheel. */
 #define RELUME_WHEEL_STEP 120
 
+/* A plain value. A notch moves a delta by RELUME_WHEEL_STEP. */
 typedef struct RelumeWheelInput {
     double x, y;
     double delta_x, delta_y; /* positive to the right and down */
@@ -29,6 +31,7 @@ typedef struct RelumeWheelInput {
     bool smooth; /* from a touchpad or the like, which has no notches */
 } RelumeWheelInput;
 
+/* Its strings are UTF-8, and valid only while the slot that is given it runs. */
 typedef struct RelumeKeyInput {
     const char *key;   /* what it means: "a", "A", "Enter", "Dead" */
     const char *code;  /* where it is, in any layout: "KeyA", "Space" */

@@ -1,17 +1,22 @@
 /*
  * A picture is immutable and reference-counted. It refers to no host, manager or device, and any thread may use it. It
- * comes from relume_critical_sanitize or relume_picture_deserialize, and ends with its last release.
+ * comes from relume_canvas_to_picture, relume_critical_sanitize or relume_picture_deserialize, and ends with its last
+ * release.
  */
 #ifndef RELUME_PICTURE_H
 #define RELUME_PICTURE_H
 
 #include <relume/scene.h>
 
-/* Lets another thread end a long call early, with RELUME_ERR_CLOSED. It must outlive the calls that it is given to. */
+/*
+ * Lets another thread end a long call early, with RELUME_ERR_CLOSED. The caller owns it until relume_stop_destroy, and
+ * any thread may use it. It must outlive the calls that it is given to.
+ */
 typedef struct RelumeStop RelumeStop;
 
 /* NULL when memory has run out, which the other two accept. */
 RELUME_API RelumeStop *relume_stop_create(void);
+/* Ends the calls that have it, and any that get it later. It does not wait for them. */
 RELUME_API void relume_stop_request(RelumeStop *stop);
 RELUME_API void relume_stop_destroy(RelumeStop *stop);
 

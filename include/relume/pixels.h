@@ -7,7 +7,10 @@
 /* The longest side, in pixels, of an image, a texture or a surface. */
 #define RELUME_MAX_SIDE 16384
 
-/* RGBA, 8 bits a channel, straight alpha, top row first, with no gap between rows. */
+/*
+ * RGBA, 8 bits a channel, straight alpha, top row first, with no gap between rows. Pixels that are passed in stay the
+ * caller's, and are not used once the call has returned. Those that Relume gives are freed with relume_free.
+ */
 typedef struct RelumePixels {
     uint8_t *data;
     int32_t width, height;
@@ -18,6 +21,7 @@ typedef uint32_t RelumeColor;
 
 typedef enum RelumeImageFormat { RELUME_PNG, RELUME_JPEG, RELUME_WEBP } RelumeImageFormat;
 
+/* A file's bytes. Their receiver owns them, and frees `data` with relume_free. */
 typedef struct RelumeBytes {
     uint8_t *data;
     size_t size;

@@ -7,6 +7,7 @@
 
 #include <relume/host.h>
 
+/* One entry of a report. It ends with that, and so do its strings. */
 typedef struct RelumeResource {
     /* "display", "surface", "blender", "texture-manager", "texture" or "critical-picture" */
     const char *kind;
@@ -18,7 +19,10 @@ typedef struct RelumeResource {
     uint64_t bytes;     /* content counts at its decoded size, once, and for a texture if there is one */
 } RelumeResource;
 
-/* A snapshot that its receiver owns, strings included. */
+/*
+ * A snapshot that its receiver owns, strings included, until relume_report_free. It outlives the host, and any thread
+ * may read or free it.
+ */
 struct RelumeReport {
     uint64_t device_bytes;           /* what the displays have allocated on their GPUs, without swapchains */
     uint64_t backup_bytes_in_memory; /* of textures, shown scenes and critical pictures, with decoded copies of those */

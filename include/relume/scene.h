@@ -11,15 +11,22 @@
 /* A weak reference that means something only to the manager that issued it. Never 0, below 2^53, never reused. */
 typedef uint64_t RelumeTextureId;
 
-/* An immutable, reference-counted list of drawing operations. Any thread may use it. */
+/*
+ * An immutable, reference-counted list of drawing operations. It comes from relume_builder_build, any thread may use
+ * it, and it ends with its last release. It names textures by descriptor, and does not keep them.
+ */
 typedef struct RelumeScene RelumeScene;
 
-/* Recorded drawing with all the images that it needs. relume/picture.h has its calls. */
+/*
+ * Recorded drawing with all the images that it needs. It is immutable and reference-counted: any thread may use it, and
+ * it ends with its last release. relume/picture.h has its calls.
+ */
 typedef struct RelumePicture RelumePicture;
 
 /*
- * Writes scenes. The caller owns it, and one thread at a time may use it. The first bad argument is remembered and
- * reported by relume_builder_build, so the other calls return nothing. Each push lasts until its pop.
+ * Writes scenes. The caller owns it until relume_builder_destroy, and one thread at a time may use it. The first bad
+ * argument is remembered and reported by relume_builder_build, so the other calls return nothing. Each push lasts until
+ * its pop.
  */
 typedef struct RelumeBuilder RelumeBuilder;
 
@@ -57,8 +64,8 @@ typedef enum RelumeBlend {
 } RelumeBlend;
 
 /*
- * Before its transform a sprite has its source's size in points, with its top left corner at the origin. A sprite
- * with a number that is not finite, or with an empty source, draws nothing.
+ * Before its transform a sprite has its source's size in points, with its top left corner at the origin. A sprite with
+ * a number that is not finite, or with an empty source, draws nothing. The arrays are the caller's.
  */
 typedef struct RelumeSprites {
     size_t count;
@@ -75,10 +82,13 @@ RELUME_API void relume_builder_push_offset(RelumeBuilder *builder, double x, dou
 /* Maps (x, y) to (a x + c y + e, b x + d y + f). */
 RELUME_API void relume_builder_push_transform(RelumeBuilder *builder, double a, double b, double c, double d, double e,
                                               double f);
+/* Sets how textures and sprites are sampled; at first it is linear. It does not reach into pictures. */
 RELUME_API void relume_builder_push_sampling(RelumeBuilder *builder, RelumeSampling sampling);
+/* The rectangle follows the transform, and a negative side reaches back from its corner. */
 RELUME_API void relume_builder_push_clip_rect(RelumeBuilder *builder, RelumeRect rect);
 /* A radius that does not fit is made smaller. */
 RELUME_API void relume_builder_push_clip_round_rect(RelumeBuilder *builder, RelumeRect rect, double radius);
+/* Clips to a copy of the path as it is now. */
 RELUME_API void relume_builder_push_clip_path(RelumeBuilder *builder, const RelumePath *path, RelumeFillRule rule);
 /* Composites its content as one group. What the group leaves transparent counts too, all over the clip. */
 RELUME_API void relume_builder_push_blend(RelumeBuilder *builder, RelumeBlend blend);
@@ -100,7 +110,7 @@ RELUME_API void relume_builder_add_texture(RelumeBuilder *builder, RelumeTexture
  */
 RELUME_API void relume_builder_add_texture_rect(RelumeBuilder *builder, RelumeTextureId id, RelumeRect place,
                                                 const RelumeRect *source);
-/* Copies the arrays. */
+/* Draws many parts of one texture, each with its own transform and tint. It copies the arrays. */
 RELUME_API void relume_builder_add_sprites(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites);
 /*
  * Copies no array. They must stay as they are until `give_back` is called, once and on any thread: when the scene and

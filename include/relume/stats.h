@@ -6,11 +6,13 @@
 
 #define RELUME_RECENT_LOSSES 8
 
+/* A loss of the rendering context. */
 typedef struct RelumeLoss {
     double time_ms; /* on CLOCK_MONOTONIC, like a frame's */
     char reason[120];
 } RelumeLoss;
 
+/* A plain value: the caller's copy of the figures at one moment. */
 typedef struct RelumeDisplayStats {
     RelumeBackend backend;
     char device[256];
@@ -23,6 +25,7 @@ typedef struct RelumeDisplayStats {
     uint64_t reserved[8];
 } RelumeDisplayStats;
 
+/* A plain value, likewise. */
 typedef struct RelumeSurfaceStats {
     RelumeBackend backend; /* of its last frame: the CPU draws one that does not fit on the device */
     bool hidden;           /* the compositor is gone, or has left a request for a frame unanswered for 500 ms */
@@ -34,7 +37,7 @@ typedef struct RelumeSurfaceStats {
     uint64_t reserved[8];
 } RelumeSurfaceStats;
 
-/* Both fail at once on a closed object. */
+/* Both fill in `stats` on the host's application thread, and fail at once on a closed object. */
 RELUME_API RelumeStatus relume_display_stats(RelumeDisplay *display, RelumeDisplayStats *stats);
 RELUME_API RelumeStatus relume_surface_stats(RelumeSurface *surface, RelumeSurfaceStats *stats);
 

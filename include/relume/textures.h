@@ -11,12 +11,14 @@
 /* The largest image file, in bytes. */
 #define RELUME_MAX_FILE_SIZE ((size_t)1 << 30)
 
+/* Whether a texture has smaller copies, which keep it smooth when it is drawn small. */
 typedef enum RelumeMipmaps {
     RELUME_MIPMAPS_DEFAULT, /* those of an ATF file that has them */
     RELUME_MIPMAPS_ON,      /* the file's, or else made by Relume */
     RELUME_MIPMAPS_OFF,
 } RelumeMipmaps;
 
+/* Whether a texture keeps a copy from which a loss restores it. */
 typedef enum RelumeBackup {
     RELUME_BACKUP_DEFAULT, /* as relume_host_set_handle_lost_context says */
     RELUME_BACKUP_ON,
@@ -30,7 +32,10 @@ typedef enum RelumeRestore {
     RELUME_RESTORE_ASK,    /* RELUME_SIGNAL_RESTORE_REQUESTED */
 } RelumeRestore;
 
-/* All but `face` stay with the texture and apply to its updates. */
+/*
+ * Zero is the default of each field. The call copies them; all but `face` stay with the texture, and apply to its
+ * updates.
+ */
 typedef struct RelumeTextureOptions {
     double scale; /* pixels per point, which sets the default size in a scene; 0 means 1 */
     RelumeMipmaps mipmaps;
@@ -48,7 +53,8 @@ typedef struct RelumeTextureOptions {
 
 /*
  * Exactly one of: a file's path, a file's bytes, raw pixels or a picture. A file is PNG, JPEG, WebP, GIF, BMP or ATF,
- * told by content. A picture is rasterised at the texture's scale.
+ * told by content. A picture is rasterised at the texture's scale. The call that takes it copies or retains what it
+ * points to.
  */
 typedef struct RelumeSource {
     const char *path;
@@ -59,20 +65,25 @@ typedef struct RelumeSource {
     uint64_t reserved[2];
 } RelumeSource;
 
+/* A place in a texture, in pixels from its top left corner. */
 typedef struct RelumeOffset {
     int32_t x, y;
 } RelumeOffset;
 
-/* These five set `texture`, once it is ready to draw. */
+/* Sets `texture`, once it is ready to draw. It takes any kind of source. */
 RELUME_API RelumeStatus relume_textures_from_bitmap(RelumeTextures *textures, const RelumeSource *source,
                                                     const RelumeTextureOptions *options, RelumeCompletion done);
+/* Sets `texture`: a copy of the pixels. */
 RELUME_API RelumeStatus relume_textures_from_bitmap_data(RelumeTextures *textures, const RelumePixels *pixels,
                                                          const RelumeTextureOptions *options, RelumeCompletion done);
+/* Sets `texture`, from the bytes of an ATF file and of no other kind. */
 RELUME_API RelumeStatus relume_textures_from_atf_data(RelumeTextures *textures, const void *bytes, size_t size,
                                                       const RelumeTextureOptions *options, RelumeCompletion done);
+/* Sets `texture`: so many pixels of one colour. */
 RELUME_API RelumeStatus relume_textures_from_color(RelumeTextures *textures, int32_t width, int32_t height,
                                                    RelumeColor color, const RelumeTextureOptions *options,
                                                    RelumeCompletion done);
+/* Sets `texture`: the picture, rasterised at the texture's scale, so that in a scene it has the picture's size. */
 RELUME_API RelumeStatus relume_textures_from_picture(RelumeTextures *textures, RelumePicture *picture,
                                                      const RelumeTextureOptions *options, RelumeCompletion done);
 
@@ -93,7 +104,7 @@ RELUME_API RelumeStatus relume_textures_update(RelumeTextures *textures, RelumeT
 RELUME_API RelumeStatus relume_textures_draw(RelumeTextures *textures, RelumeTextureId id, RelumeScene *scene,
                                              RelumeCompletion done);
 
-/* `source` is only for RELUME_RESTORE_SOURCE. What the texture shows now stays. */
+/* Sets what a loss restores it from. `source` is only for RELUME_RESTORE_SOURCE. What the texture shows now stays. */
 RELUME_API RelumeStatus relume_textures_restore_on_lost_context(RelumeTextures *textures, RelumeTextureId id,
                                                                 RelumeRestore restore, const RelumeSource *source,
                                                                 RelumeCompletion done);
@@ -120,6 +131,7 @@ RELUME_API RelumeStatus relume_textures_info(RelumeTextures *textures, RelumeTex
 RELUME_API RelumeStatus relume_textures_read_pixels(RelumeTextures *textures, RelumeTextureId id,
                                                     RelumeCompletion done);
 
+/* Ends the descriptor at this place in the call order. A scene that is shown keeps the texture until the next one. */
 RELUME_API RelumeStatus relume_textures_delete(RelumeTextures *textures, RelumeTextureId id, RelumeCompletion done);
 
 #endif

@@ -9,6 +9,7 @@ typedef struct RelumeSizeLimits {
     int32_t min_width, min_height, max_width, max_height;
 } RelumeSizeLimits;
 
+/* The pointer's look over a window. It is copied, with what it points to. */
 typedef struct RelumeCursor {
     const char *name;           /* a CSS cursor, such as "pointer", or "none"; by default the arrow */
     const RelumePixels *pixels; /* in place of a name; up to 256 a side */
@@ -31,7 +32,7 @@ typedef struct RelumeSurfaceOptions {
     uint64_t reserved[8];
 } RelumeSurfaceOptions;
 
-/* Which of those a call changes. */
+/* Which of those relume_surface_configure changes. */
 enum {
     RELUME_SET_SIZE = 1 << 0,
     RELUME_SET_TITLE = 1 << 1,
@@ -44,7 +45,10 @@ enum {
     RELUME_SET_CURSOR = 1 << 8,
 };
 
-/* Completes once the compositor has been asked. RESIZE and STATE_CHANGED tell what came of it. */
+/*
+ * Changes the options that `fields` names, as RELUME_SET bits. Completes once the compositor has been asked. RESIZE and
+ * STATE_CHANGED tell what came of it.
+ */
 RELUME_API RelumeStatus relume_surface_configure(RelumeSurface *surface, unsigned fields,
                                                  const RelumeSurfaceOptions *options, RelumeCompletion done);
 

@@ -98,7 +98,11 @@ function callBack<Result>(callback: Callback<Result>, promise: Promise<Result>):
   );
 }
 
-/** It needs no host. docs/canvas.md says how long its drawing stays vector. */
+/**
+ * The web's canvas, as a recorder: it rasterises only when pixels are asked for, and needs no host. It stays on the
+ * JavaScript thread that made it, and the garbage collector frees it. docs/canvas.md says how long its drawing stays
+ * vector.
+ */
 export class Canvas {
   readonly #recorder: Recorder;
   #context: CanvasRenderingContext2D | undefined;
@@ -164,6 +168,7 @@ export class Canvas {
     return Buffer.from(this.#readPixels().data.buffer);
   }
 
+  /** An image file, made on the caller's thread. */
   encodeSync(format: ImageFormat, quality?: Quality): Buffer {
     const encoding = toEncoding(format, packageQuality(quality));
     return native.encodeCanvas(this.#recorder.tape.flush(), ...encoding);
@@ -175,8 +180,9 @@ export class Canvas {
     return encodeOwnPixels(this.#readPixels(), encoding);
   }
 
-  /** 'raw' gives premultiplied BGRA, as the `canvas` package does. */
+  /** An image file, by default a PNG. 'raw' gives premultiplied BGRA, as the `canvas` package does. */
   toBuffer(type?: MimeType | 'raw', quality?: Quality): Buffer;
+  /** The same, encoded on another thread. */
   toBuffer(callback: Callback<Buffer>, type?: MimeType, quality?: Quality): void;
   toBuffer(first?: unknown, second?: unknown, third?: Quality): Buffer | undefined {
     if (first === 'raw') return toPremultipliedBgra(this.data());
@@ -184,15 +190,17 @@ export class Canvas {
     callBack(first as Callback<Buffer>, this.encode(packageFormat(second), third));
   }
 
+  /** As in the `canvas` package. The file is made before this returns. */
   createPNGStream(): Readable {
     return Readable.from(this.encodeSync('png'));
   }
 
+  /** As createPNGStream. The quality is from 0 to 1, or from 1 to 100. */
   createJPEGStream(options?: { quality?: number }): Readable {
     return Readable.from(this.encodeSync('jpeg', options));
   }
 
-  /** This and the three below take the web's quality, from 0 to 1. */
+  /** The quality is the web's, from 0 to 1. An unknown type gives PNG. */
   toDataURL(type?: string, quality?: number): string;
   toDataURL(...values: [...options: (string | Quality)[], callback: Callback<string>]): void;
   toDataURL(...values: unknown[]): string | undefined {
@@ -205,11 +213,13 @@ export class Canvas {
     return this.#recorder.isEmpty ? 'data:,' : toDataUrl(format, this.encodeSync(format, webQuality(quality)));
   }
 
+  /** toDataURL, encoded on another thread. */
   async toDataURLAsync(type = 'image/png', quality?: number): Promise<string> {
     const format = webFormat(type);
     return this.#recorder.isEmpty ? 'data:,' : toDataUrl(format, await this.encode(format, webQuality(quality)));
   }
 
+  /** As an OffscreenCanvas's. The quality is from 0 to 1. */
   async convertToBlob(options?: { type?: string; quality?: number }): Promise<Blob> {
     const { type, quality } = toDictionary(options, 'the options');
     if (this.#recorder.isEmpty) throw new DOMException('the canvas has no pixels', 'IndexSizeError');
@@ -217,7 +227,7 @@ export class Canvas {
     return new Blob([await this.encode(format, webQuality(quality))], { type: `image/${format}` });
   }
 
-  /** The callback gets null if no file can be made. */
+  /** The quality is from 0 to 1. The callback gets null if no file can be made. */
   toBlob(callback: (blob: Blob | null) => void, type?: string, quality?: number): void {
     if (typeof callback !== 'function') throw new TypeError('toBlob needs a callback');
     const deliver = (blob: Blob | null) => callApplication(() => callback(blob));
@@ -235,6 +245,7 @@ export class Canvas {
 defineInterface(Canvas, 'HTMLCanvasElement');
 showInConsole(Canvas, ['width', 'height']);
 
+/** The same as `new Canvas`. By default it is 300 by 150 pixels. */
 export function createCanvas(width?: number, height?: number, kind?: 'image'): Canvas {
   return new Canvas(width, height, kind);
 }

@@ -1,4 +1,5 @@
-// CanvasRenderingContext2D: the calls that draw, and those that read what was drawn.
+// CanvasRenderingContext2D: the calls that draw, and those that read what was drawn. Calls wait in a batch. Those that
+// can pass a limit end it at once, so that the one at fault is the one that throws.
 import type { Pixels } from '../check.js';
 import { INTERNAL } from '../internal.js';
 import type { Canvas } from './canvas.js';
@@ -69,7 +70,9 @@ function patternImage(image: unknown): Owned | undefined {
 }
 
 /**
- * Calls wait in a batch. Those that can pass a limit end it at once, so that the one at fault is the one that throws.
+ * The HTML standard's Canvas 2D, from a Canvas's getContext. Each member means what it does there; docs/canvas.md has
+ * the differences and the limits. It belongs to its Canvas, stays on that thread, and ends with it. A call that passes
+ * a limit throws ERR_LIMIT and has no effect.
  */
 export class CanvasRenderingContext2D extends ContextState {
   readonly #canvas: Canvas;

@@ -35,7 +35,7 @@ function copyOf({ [MATRIX]: { values, is2D } }: DOMMatrixReadOnly): DOMMatrix {
   return assign(new DOMMatrix(), { values: [...values], is2D });
 }
 
-/** Angles are in degrees. */
+/** The web's DOMMatrixReadOnly: a plain value, whose methods give new matrices. Angles are in degrees. */
 export class DOMMatrixReadOnly {
   /** @internal */
   [MATRIX]: Matrix;
@@ -167,6 +167,7 @@ export class DOMMatrixReadOnly {
   }
 }
 
+/** The web's DOMMatrix. Its elements may be set, and the methods that end in Self change it in place. */
 export class DOMMatrix extends DOMMatrixReadOnly {
   declare a: number;
   declare b: number;

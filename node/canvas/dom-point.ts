@@ -8,6 +8,7 @@ export type { DOMPointInit };
 const COORDINATES = Symbol('coordinates');
 const FIELDS = ['x', 'y', 'z', 'w'];
 
+/** The web's DOMPointReadOnly: a plain value. */
 export class DOMPointReadOnly {
   /** @internal */
   readonly [COORDINATES]: Four;
@@ -34,6 +35,7 @@ export class DOMPointReadOnly {
   }
 }
 
+/** The web's DOMPoint, whose coordinates may be set. */
 export class DOMPoint extends DOMPointReadOnly {
   declare x: number;
   declare y: number;

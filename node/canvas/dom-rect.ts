@@ -17,6 +17,7 @@ function fromInit(other: DOMRectInit | undefined): (number | undefined)[] {
   return [x, y, width, height];
 }
 
+/** The web's DOMRectReadOnly: a plain value. A side may be negative. */
 export class DOMRectReadOnly {
   /** @internal */
   readonly [NUMBERS]: number[];
@@ -55,6 +56,7 @@ export class DOMRectReadOnly {
   }
 }
 
+/** The web's DOMRect, whose place and size may be set. */
 export class DOMRect extends DOMRectReadOnly {
   declare x: number;
   declare y: number;

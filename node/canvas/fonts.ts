@@ -34,7 +34,9 @@ function tryToRegister(file: string | Uint8Array, family?: string, descriptors?:
 
 /** registerFont, as @napi-rs/canvas names it. A file that is missing or is no font gives false. */
 export const GlobalFonts = {
+  /** Takes a path or a file's bytes, and optionally the family's name and its descriptors. */
   register: tryToRegister,
+  /** The same as `register`. */
   registerFromPath: tryToRegister,
 
   /** Whether a font is registered or installed under the family's name. */

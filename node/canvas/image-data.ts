@@ -54,6 +54,10 @@ function countRows({ length }: Uint8ClampedArray, width: number, height: number 
   return rows;
 }
 
+/**
+ * The web's ImageData: RGBA pixels with straight alpha, which the garbage collector frees. Relume copies them whenever
+ * it is given them. To give them to another thread, send `data` and the size.
+ */
 export class ImageData {
   readonly #data: Uint8ClampedArray<ArrayBuffer>;
   readonly #width: number;

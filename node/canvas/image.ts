@@ -77,6 +77,10 @@ async function loadElsewhere(file: unknown): Promise<OwnedImage> {
 
 let startLoading: (image: Image, file: ImageFile) => void;
 
+/**
+ * The web's HTMLImageElement, for a canvas to draw. It needs no host, and stays on the JavaScript thread that made it.
+ * The garbage collector frees it; a canvas or a picture that has drawn it keeps its pixels.
+ */
 export class Image {
   alt = '';
   #src: ImageFile = '';
@@ -147,6 +151,7 @@ export class Image {
     else queueMicrotask(callHandler);
   }
 
+  /** Called once `src` has loaded. It may be set after `src`, in the same turn of the event loop. */
   get onload(): (() => void) | null {
     return this.#onload;
   }
@@ -155,6 +160,7 @@ export class Image {
     this.#announce();
   }
 
+  /** Called in place of `onload`, with the reason. */
   get onerror(): ((error: RelumeError) => void) | null {
     return this.#onerror;
   }
@@ -168,6 +174,7 @@ export class Image {
     return isFailure(outcome) ? undefined : outcome;
   }
 
+  /** False only while it is loading, so it is true after a failure too. */
   get complete(): boolean {
     return !this.#request || this.#request.outcome !== undefined;
   }

@@ -15,6 +15,10 @@ export function toPath(path: unknown): Float64Array {
   return snapshot;
 }
 
+/**
+ * The web's Path2D. Whatever draws it or clips to it takes it as it is then. It needs no canvas. It stays on the
+ * JavaScript thread that made it, and the garbage collector frees it.
+ */
 export class Path2D extends CanvasPath {
   readonly #tape: PathTape;
 

@@ -60,6 +60,10 @@ class GradientBrush implements Brush {
   }
 }
 
+/**
+ * The web's gradient, from a context. Any canvas may use it, and a new stop counts for later draws. It stays on the
+ * JavaScript thread that made it, and the garbage collector frees it.
+ */
 export class CanvasGradient {
   readonly #brush: GradientBrush;
 
@@ -101,6 +105,10 @@ class PatternBrush implements Brush {
   }
 }
 
+/**
+ * The web's pattern, from createPattern. It keeps the pixels that its image had then, and any canvas may use it. It
+ * stays on the JavaScript thread that made it, and the garbage collector frees it.
+ */
 export class CanvasPattern {
   readonly #brush: PatternBrush;
 

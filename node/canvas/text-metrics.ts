@@ -18,6 +18,7 @@ const NAMES = [
   'ideographicBaseline',
 ];
 
+/** The web's TextMetrics, from measureText: a plain value, in pixels. */
 export class TextMetrics {
   readonly #values: number[] = [];
   declare readonly width: number;
