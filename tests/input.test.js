@@ -456,3 +456,13 @@ describe('injected', () => {
     });
   });
 });
+
+test('an injected size counts again after the application has set another', async (t) => {
+  const { surface } = await open(t, 'cpu', SIZE);
+  for (let i = 0; i < 2; i++) {
+    await surface.inject('resize', { width: 30, height: 20 });
+    assert.deepEqual([surface.width, surface.height], [30, 20]);
+    await surface.configure(SIZE);
+    assert.equal(surface.width, SIZE.width);
+  }
+});
