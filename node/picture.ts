@@ -27,8 +27,9 @@ export class Share {
 export let shareOf: (picture: unknown) => Share;
 
 /**
- * Recorded drawing, with all the images that it needs. It is immutable, needs no host, and may be drawn in any scene.
- * The garbage collector frees it.
+ * Recorded drawing, with all the images that it needs, from a Canvas's toPicture, a CriticalPicture's sanitize, or
+ * deserialize. It is immutable, needs no host, and may be drawn in any scene. The garbage collector frees it, or
+ * `using` does at once. To give it to another thread, serialize it.
  */
 export class CkPicture implements Disposable {
   /** In points. */
@@ -39,7 +40,10 @@ export class CkPicture implements Disposable {
   /** @internal */
   constructor(key: typeof INTERNAL, made: HeldPicture) {
     if ((key as unknown) !== INTERNAL) {
-      throw relumeError('ERR_INVALID_ARGUMENT', 'a CkPicture comes from sanitize or deserialize, not from new');
+      throw relumeError(
+        'ERR_INVALID_ARGUMENT',
+        'a CkPicture comes from toPicture, sanitize or deserialize, not from new',
+      );
     }
     this.width = made.width;
     this.height = made.height;

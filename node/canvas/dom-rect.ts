@@ -1,5 +1,5 @@
 // DOMRect and DOMRectReadOnly, of Geometry Interfaces.
-import { defineInterface, showInConsole, toDictionary } from './idl.js';
+import { defineAttribute, defineInterface, showInConsole, toDictionary } from './idl.js';
 import { toNumber } from './matrix-values.js';
 
 export interface DOMRectInit {
@@ -17,6 +17,7 @@ function fromInit(other: DOMRectInit | undefined): (number | undefined)[] {
   return [x, y, width, height];
 }
 
+/** The web's DOMRectReadOnly: a plain value. A side may be negative. */
 export class DOMRectReadOnly {
   /** @internal */
   readonly [NUMBERS]: number[];
@@ -55,6 +56,7 @@ export class DOMRectReadOnly {
   }
 }
 
+/** The web's DOMRect, whose place and size may be set. */
 export class DOMRect extends DOMRectReadOnly {
   declare x: number;
   declare y: number;
@@ -73,10 +75,10 @@ FIELDS.forEach((name, place) => {
   function set(this: DOMRect, value: unknown): void {
     this[NUMBERS][place] = toNumber(value);
   }
-  Object.defineProperty(DOMRectReadOnly.prototype, name, { get, enumerable: true, configurable: true });
-  Object.defineProperty(DOMRect.prototype, name, { get, set, enumerable: true, configurable: true });
+  defineAttribute([DOMRectReadOnly, DOMRect], name, get, set);
 });
 
-defineInterface(DOMRectReadOnly, 'DOMRectReadOnly');
-defineInterface(DOMRect, 'DOMRect');
-showInConsole(DOMRectReadOnly, [...FIELDS]);
+for (const each of [DOMRectReadOnly, DOMRect]) {
+  defineInterface(each, each.name);
+  showInConsole(each, FIELDS);
+}
