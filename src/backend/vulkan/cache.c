@@ -241,7 +241,7 @@ uint64_t cache_weigh(const Cache *cache, const Plan *plan)
         const Content *content = plan->images.items[i].content;
         Bitmap stored = stored_shape(cache, content, plan->images.items[i].level);
         PixelSize sides = size_in_image(stored_format(cache, content), stored.width, stored.height);
-        if ((uint32_t)MAX(sides.width, sides.height) > cache->device->gpu->properties.limits.maxImageDimension2D)
+        if (!gpu_takes_image(cache->device->gpu, sides.width, sides.height, VK_IMAGE_USAGE_SAMPLED_BIT))
             return UINT64_MAX;
         size += bitmap_area(&stored) * sizeof(Pixel);
     }

@@ -207,6 +207,15 @@ uint64_t gpu_local_memory(const Gpu *gpu)
     return largest;
 }
 
+bool gpu_takes_image(const Gpu *gpu, int32_t width, int32_t height, VkImageUsageFlags usage)
+{
+    const VkPhysicalDeviceLimits *limits = &gpu->properties.limits;
+    bool fits_framebuffer =
+        (uint32_t)width <= limits->maxFramebufferWidth && (uint32_t)height <= limits->maxFramebufferHeight;
+    return (uint32_t)MAX(width, height) <= limits->maxImageDimension2D &&
+           (fits_framebuffer || !(usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT));
+}
+
 void gpu_close(Gpu *gpu)
 {
     if (gpu && --gpu->references == 0)

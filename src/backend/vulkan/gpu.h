@@ -52,4 +52,7 @@ struct Gpu {
 /* The bytes of its largest local heap. */
 uint64_t gpu_local_memory(const Gpu *gpu);
 
+/* Whether it can make an image of that size. One that is drawn into has limits of its own, which may be lower. */
+bool gpu_takes_image(const Gpu *gpu, int32_t width, int32_t height, VkImageUsageFlags usage);
+
 const char *vulkan_result_name(VkResult result);

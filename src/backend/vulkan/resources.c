@@ -124,9 +124,6 @@ void buffer_finish(Buffer *buffer, Device *device)
 
 static bool create_own_image(DeviceImage *image, Device *device, const ImageShape *shape)
 {
-    const VkPhysicalDeviceLimits *limits = &device->gpu->properties.limits;
-    if ((uint32_t)MAX(shape->width, shape->height) > limits->maxImageDimension2D)
-        return device_fail_full(device);
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
@@ -161,6 +158,8 @@ static bool create_parts(DeviceImage *image, Device *device, const Pipelines *pi
     *image = (DeviceImage){.width = shape->width, .height = shape->height, .format = shape->format};
     image->handle = shape->borrowed;
     image->is_borrowed = shape->borrowed;
+    if (!gpu_takes_image(device->gpu, shape->width, shape->height, shape->usage))
+        return device_fail_full(device);
     if (device->lost || (!shape->borrowed && !create_own_image(image, device, shape)))
         return false;
     VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,

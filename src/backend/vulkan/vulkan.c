@@ -217,7 +217,7 @@ static bool may_fit(Backend *backend, const Plan *plan)
 {
     const VulkanBackend *vulkan = (VulkanBackend *)backend;
     uint64_t images = cache_weigh(&vulkan->cache, plan);
-    return (uint32_t)MAX(plan->area.x1, plan->area.y1) <= vulkan->device.gpu->properties.limits.maxImageDimension2D &&
+    return gpu_takes_image(vulkan->device.gpu, plan->area.x1, plan->area.y1, TARGET_USAGE) &&
            images <= backend->budget && plan->items.count * sizeof(Item) <= backend->budget - images;
 }
 
