@@ -109,7 +109,9 @@ static void on_ping(void *data, struct xdg_wm_base *shell, uint32_t serial)
 
 static void on_global(void *data, struct wl_registry *registry, uint32_t name, const char *interface, uint32_t version)
 {
+    static const struct xdg_wm_base_listener shell_listener = {on_ping};
     Connection *connection = data;
+    bool had_shell = connection->shell;
 #define BIND(member, type, newest)                                                                                     \
     if (!connection->member && strcmp(interface, type##_interface.name) == 0)                                          \
     connection->member = wl_registry_bind(registry, name, &type##_interface, MIN(version, newest))
@@ -123,6 +125,8 @@ static void on_global(void *data, struct wl_registry *registry, uint32_t name, c
     BIND(output_manager, zxdg_output_manager_v1, 2);
     BIND(idle_manager, zwp_idle_inhibit_manager_v1, 1);
 #undef BIND
+    if (connection->shell && !had_shell)
+        xdg_wm_base_add_listener(connection->shell, &shell_listener, NULL);
 #define IS_BELOW(type, oldest) (strcmp(interface, type##_interface.name) == 0 && version < (oldest))
     connection->has_old_globals |= IS_BELOW(wl_compositor, 4) || IS_BELOW(wl_seat, 3) || IS_BELOW(wl_output, 2);
 #undef IS_BELOW
@@ -211,7 +215,6 @@ static RelumeStatus ask_for_globals(Connection *connection, RelumeError *error)
 
 RelumeStatus wayland_greet(Platform *platform, const char *name, int64_t deadline, bool *answered, RelumeError *error)
 {
-    static const struct xdg_wm_base_listener shell_listener = {on_ping};
     Connection *connection = (Connection *)platform;
     do
         dispatch_until(platform, deadline);
@@ -230,7 +233,6 @@ RelumeStatus wayland_greet(Platform *platform, const char *name, int64_t deadlin
     if (missing)
         return FAIL(error, RELUME_ERR_NO_DISPLAY, "the compositor at '%.110s' lacks %s, which Relume needs", name,
                     missing);
-    xdg_wm_base_add_listener(connection->shell, &shell_listener, NULL);
     return RELUME_OK;
 }
 
