@@ -6,7 +6,7 @@ import * as GL from 'relume';
 import { startSmallCompositor, startSway, startWeston } from './support/compositor.js';
 import { assertPixels, BLACK, BLUE, crop, differences, GREEN, pixelAt, RED, solid } from './support/pixels.js';
 import { BACKENDS, build, open, recordValues } from './support/renderers.js';
-import { eventually } from './support/system.js';
+import { eventually, script, start } from './support/system.js';
 import { plugMouse } from './support/virtual-pointer.js';
 
 const SCREEN = { width: 400, height: 300 };
@@ -186,6 +186,28 @@ for (const backend of BACKENDS) {
     }
   });
 }
+
+test('an opaque swapchain does not cover the surface that inhibits idling', async (t) => {
+  const sway = await startSway(t, SCREEN.width, SCREEN.height);
+  const body = async (GL) => {
+    const display = await GL.RenderHost.Connect(undefined, { backend: 'vulkan' });
+    const surface = await display.createSurface({ width: 160, height: 100, opaque: true });
+    await (await surface.createBlender()).update(new GL.SceneBuilder().addColor('blue').build());
+    process.stdin.on('data', (line) => surface.configure({ inhibitIdle: line.includes('on') }));
+    console.log('ready');
+  };
+  const program = start(t, script(body), { env: { ...sway.env, WAYLAND_DEBUG: 'client' } });
+  await program.printed(/ready/);
+  await showsBlue(sway, 400, 300);
+  for (const [line, request] of [
+    ['on', /place_below[^]*commit/],
+    ['off', /place_above[^]*commit/],
+  ]) {
+    program.child.stdin.write(line);
+    await program.printed(request);
+    await showsBlue(sway, 400, 300);
+  }
+});
 
 test("the cursor is the theme's, the window's own or hidden", async (t) => {
   const sway = await startSway(t, 100, 100);

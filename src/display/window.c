@@ -42,6 +42,13 @@ void window_take_offer(Window *window, Offer offer)
     window_fit(window, window->size.scale);
 }
 
+void window_take_settings(Window *window, unsigned fields)
+{
+    if (fields & RELUME_SET_SIZE)
+        window->has_floated = false;
+    window_fit(window, window->size.scale);
+}
+
 /* From now on, an offer of the size before this one is a change again. */
 void window_note_shown(Window *window, RelumeSize size)
 {

@@ -44,10 +44,13 @@ typedef struct {
 void window_init(Window *window, WindowSettings *settings);
 void window_take_offer(Window *window, Offer offer);
 
+/* The application has changed those of its settings. */
+void window_take_settings(Window *window, unsigned fields);
+
 /* The compositor has been given a frame of that size. */
 void window_note_shown(Window *window, RelumeSize size);
 
-/* After a change of the settings or of the scale. */
+/* Works out its size at that scale. */
 void window_fit(Window *window, double scale);
 
 /* `monitor` may be NULL. */

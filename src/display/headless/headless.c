@@ -19,7 +19,7 @@ static void configure(Window *window, unsigned fields)
     if (fields & (RELUME_SET_MAXIMIZED | RELUME_SET_FULLSCREEN))
         window_take_offer(
             window, (Offer){fills ? WIDTH : 0, fills ? HEIGHT : 0, settings->maximized, settings->fullscreen, false});
-    window_fit(window, window->size.scale);
+    window_take_settings(window, fields);
 }
 
 static RelumeStatus create_window(Platform *platform, WindowSettings *settings, Window **made, RelumeError *error)

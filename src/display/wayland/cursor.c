@@ -19,15 +19,18 @@ void cursors_finish(Connection *connection)
             wl_cursor_theme_destroy(connection->cursor_themes[i]);
 }
 
+static int chosen_size(void)
+{
+    const char *setting = getenv("XCURSOR_SIZE");
+    long size = setting ? strtol(setting, NULL, 10) : 0;
+    return size > 0 && size <= MAX_SIZE ? (int)size : DEFAULT_SIZE;
+}
+
 static struct wl_cursor_theme *load_theme(Connection *connection, int scale)
 {
     struct wl_cursor_theme **theme = &connection->cursor_themes[scale];
-    const char *setting = getenv("XCURSOR_SIZE");
-    long size = setting ? strtol(setting, NULL, 10) : 0;
     if (!*theme)
-        *theme =
-            wl_cursor_theme_load(getenv("XCURSOR_THEME"),
-                                 (size > 0 && size <= MAX_SIZE ? (int)size : DEFAULT_SIZE) * scale, connection->shm);
+        *theme = wl_cursor_theme_load(getenv("XCURSOR_THEME"), chosen_size() * scale, connection->shm);
     return *theme;
 }
 

@@ -184,6 +184,18 @@ static void begin_present(Output *output)
     wait_for_frame(presenter, presenter->next.surface ? presenter->next.surface : presenter->shown.surface);
 }
 
+/*
+ * An idle inhibitor does not count while its surface is covered, so an opaque plane then goes below the clear backdrop.
+ * It cannot have an inhibitor of its own: sway 1.7 may crash when such a client is killed.
+ */
+static void stack_plane(const Presenter *presenter, Plane *plane)
+{
+    bool goes_below = presenter->base.is_opaque && presenter->window->settings->inhibits_idle;
+    if (goes_below != plane->is_below)
+        (goes_below ? wl_subsurface_place_below : wl_subsurface_place_above)(plane->subsurface, presenter->surface);
+    plane->is_below = goes_below;
+}
+
 static void end_present(Output *output, bool presented)
 {
     Presenter *presenter = (Presenter *)output;
@@ -191,6 +203,7 @@ static void end_present(Output *output, bool presented)
         stop_waiting(presenter);
     } else if (presenter->next.surface) {
         /* A new subsurface is synchronised, so its first frame appears together with this commit. */
+        stack_plane(presenter, &presenter->next);
         presenter->shown_backdrop = !presenter->shown_backdrop;
         commit_toplevel(presenter, &presenter->backdrops[presenter->shown_backdrop], presenter->next_size, NULL);
         presenter->shown = presenter->next;
@@ -200,6 +213,7 @@ static void end_present(Output *output, bool presented)
         for (int i = 0; i < MAX_SHM_BUFFERS; i++)
             shm_buffer_finish(&presenter->buffers[i]);
     } else if (presenter->owes_commit) {
+        stack_plane(presenter, &presenter->shown);
         /* Weston 10 overlooks a new state that comes with no buffer. */
         wl_surface_attach(presenter->surface, presenter->backdrops[presenter->shown_backdrop].handle, 0, 0);
         presenter->before_commit(presenter->window, presenter->next_size);

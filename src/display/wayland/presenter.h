@@ -28,6 +28,7 @@ typedef struct {
     struct wl_subsurface *subsurface;
     struct wp_viewport *viewport;
     Native *native; /* which owns the surface */
+    bool is_below;  /* the toplevel */
 } Plane;
 
 /* Frames from the CPU go on the toplevel surface. With Vulkan that holds a clear backdrop, under a plane. */

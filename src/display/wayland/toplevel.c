@@ -201,13 +201,11 @@ static void before_commit(Window *window, RelumeSize size)
 void toplevel_configure(Window *window, unsigned fields)
 {
     Toplevel *toplevel = (Toplevel *)window;
-    window_fit(window, window->size.scale);
+    window_take_settings(window, fields);
     toplevel->unsent |= fields;
     if (fields & RELUME_SET_CURSOR)
         shm_buffer_finish(&toplevel->cursor);
-    if (fields & RELUME_SET_SIZE)
-        window->has_floated = false;
-    if (fields & (RELUME_SET_SIZE | RELUME_SET_LIMITS))
+    if (fields & (RELUME_SET_SIZE | RELUME_SET_LIMITS | RELUME_SET_INHIBITS_IDLE))
         toplevel_commit_soon(toplevel);
     toplevel->presenter.base.is_opaque = window->settings->opaque;
 }
