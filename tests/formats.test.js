@@ -32,6 +32,13 @@ test('PNG, and WebP at quality 100, are written without loss', async () => {
   }
 });
 
+test('a lossless WebP file keeps the colour of transparent pixels', async () => {
+  const pixels = noise(seededRandom(2), 33, 17, true);
+  for (let alpha = 3; alpha < pixels.data.length; alpha += 4) pixels.data[alpha] = 0;
+  // The decoders at hand premultiply, but noise cannot be compressed.
+  assert.ok((await GL.encodeImage(pixels, 'webp', 100)).length >= 33 * 17 * 3);
+});
+
 test('a WebP file of several megabytes loads whole', async (t) => {
   const { textures } = await open(t);
   const picture = noise(seededRandom(1), 1500, 1000, true);

@@ -16,6 +16,9 @@
 /* As in WebPBitstreamFeatures. */
 #define LOSSLESS 2
 
+/* Out of 100. */
+#define LOSSLESS_EFFORT 70
+
 static RelumeStatus fail_damaged(RelumeError *error)
 {
     return FAIL(error, RELUME_ERR_BAD_DATA, "the WebP file is damaged or ends too early");
@@ -102,19 +105,37 @@ RelumeStatus decode_webp(const RelumeBytes *file, Decoded *decoded, RelumeError 
     return status;
 }
 
+/* The simple calls of libwebp would change the colour of transparent pixels, even in a lossless file. */
+static bool write_image(const RelumePixels *pixels, int quality, WebPMemoryWriter *written)
+{
+    bool is_lossless = quality == 100;
+    WebPConfig config;
+    WebPPicture picture;
+    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, (float)(is_lossless ? LOSSLESS_EFFORT : quality)) ||
+        !WebPPictureInit(&picture))
+        return false;
+    config.lossless = config.exact = picture.use_argb = is_lossless;
+    picture.width = pixels->width;
+    picture.height = pixels->height;
+    picture.writer = WebPMemoryWrite;
+    picture.custom_ptr = written;
+    bool is_written = WebPPictureImportRGBA(&picture, pixels->data, pixels->width * 4) && WebPEncode(&config, &picture);
+    WebPPictureFree(&picture);
+    return is_written;
+}
+
 RelumeStatus encode_webp(const RelumePixels *pixels, int quality, RelumeBytes *file, RelumeError *error)
 {
     int width = pixels->width, height = pixels->height;
     if (width > WEBP_MAX_DIMENSION || height > WEBP_MAX_DIMENSION)
         return FAIL(error, RELUME_ERR_LIMIT, "the image is %dx%d; WebP holds at most %d pixels a side", width, height,
                     WEBP_MAX_DIMENSION);
-    uint8_t *encoded = NULL;
-    size_t size = quality == 100 ? WebPEncodeLosslessRGBA(pixels->data, width, height, width * 4, &encoded)
-                                 : WebPEncodeRGBA(pixels->data, width, height, width * 4, (float)quality, &encoded);
+    WebPMemoryWriter written;
+    WebPMemoryWriterInit(&written);
     /* libwebp may have an allocator of its own. */
-    uint8_t *data = size ? malloc(size) : NULL;
+    uint8_t *data = write_image(pixels, quality, &written) ? malloc(written.size) : NULL;
     if (data)
-        *file = (RelumeBytes){memcpy(data, encoded, size), size};
-    WebPFree(encoded);
+        *file = (RelumeBytes){memcpy(data, written.mem, written.size), written.size};
+    WebPMemoryWriterClear(&written);
     return data ? RELUME_OK : FAIL(error, RELUME_ERR_OUT_OF_MEMORY, "the image is too large for the WebP encoder");
 }
