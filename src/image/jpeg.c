@@ -173,6 +173,9 @@ static void read_image(j_decompress_ptr codec, Decoded *decoded, RelumeError *er
     codec->scale_num = 1;
     codec->scale_denom = (unsigned)decoded->reduction;
     jpeg_start_decompress(codec);
+    /* From version 3 it reads lossless files, and never scales those. */
+    if (codec->output_width == codec->image_width)
+        decoded->reduction = 1;
     if (decoded_allocate(decoded, (PixelSize){(int32_t)codec->output_width, (int32_t)codec->output_height}, error))
         return;
     for (int y = 0; y < decoded->rgba.height; y++) {
@@ -217,8 +220,7 @@ static void write_image(j_compress_ptr codec, const RelumePixels *pixels, int qu
     JSAMPROW row = codec->mem->alloc_large((j_common_ptr)codec, JPOOL_IMAGE, row_size);
     for (int y = 0; y < pixels->height; y++) {
         /* Premultiplying is what puts the picture on black. */
-        memcpy(row, pixels->data + (size_t)y * row_size, row_size);
-        bitmap_import(&(Bitmap){(Pixel *)row, pixels->width, 1, pixels->width}, false);
+        pixels_import((Pixel *)row, pixels->data + (size_t)y * row_size, (size_t)pixels->width, false);
         jpeg_write_scanlines(codec, &row, 1);
     }
     jpeg_finish_compress(codec);
