@@ -151,6 +151,12 @@ static void write_bytes(png_structp png, png_bytep from, size_t count)
     written->count += count;
 }
 
+/* Without one, libpng would take the bytes for a FILE. */
+static void flush_nothing(png_structp png)
+{
+    (void)png;
+}
+
 static bool is_opaque(const RelumePixels *pixels)
 {
     uint8_t all = 0xff;
@@ -189,7 +195,7 @@ RelumeStatus encode_png(const RelumePixels *pixels, RelumeBytes *file, RelumeErr
     Written written = {0};
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
-    png_set_write_fn(png, &written, write_bytes, NULL);
+    png_set_write_fn(png, &written, write_bytes, flush_nothing);
     bool is_written = info && write_guarded(png, info, pixels);
     png_destroy_write_struct(&png, &info);
     if (!is_written) {

@@ -2,6 +2,7 @@
 #include "image/resample.h"
 
 #include "base/error.h"
+#include "base/processor.h"
 #include "base/thread.h"
 
 #include <math.h>
@@ -115,7 +116,7 @@ static RelumeStatus make_rows(const Bitmap *to, const Bitmap *from, const Filter
         if (thread_is_interrupted())
             return FAIL_INTERRUPTED(error);
 #ifdef __x86_64__
-        if (__builtin_cpu_supports("avx2")) {
+        if (processor_set() >= SET_AVX2) {
             make_row_avx2(to, from, filters, y, sums);
             continue;
         }
