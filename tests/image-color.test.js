@@ -97,3 +97,17 @@ test("a PNG file's chunks of colour count in the order that browsers give them",
     assertPixels(await load(makePng(COLORS, chunks)), expected, allowed, name);
   }
 });
+
+test('a PNG file of high dynamic range keeps its shadows, and has its highlights squeezed', async (t) => {
+  const load = await loader(t);
+  const greys = (...levels) => paint(levels.length, 1, (x) => [levels[x], levels[x], levels[x], 255]);
+  // Black, the grey card (26 nits), paper (203) and 1,000 nits, as ITU-R BT.2408 has them.
+  for (const [curve, signals] of [
+    [16, greys(0, 97, 148, 192)],
+    [18, greys(0, 97, 191, 255)],
+  ]) {
+    const chunk = pngChunk('cICP', bytes(9, curve, 0, 1));
+    assertPixels(await load(makePng(signals, [chunk])), greys(0, 100, 225, 249), 1, `curve ${curve}`);
+    assertPixels(await load(makePng(COLORS, [iccChunk(P3), chunk])), IN_P3, 1, 'with a profile');
+  }
+});

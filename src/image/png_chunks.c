@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <math.h>
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -16,23 +17,12 @@ enum { SIGNATURE_SIZE = 8, BEFORE_DATA = 8, CHUNK_OVERHEAD = 12, IHDR_SIZE = 13,
 /* Browsers take a lone gamma this close to 2.2 for sRGB, which is what its writer meant. */
 #define GAMMA_TOLERANCE 0.05
 
-static uint32_t get_number(const uint8_t *at)
-{
-    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
-}
-
-static void put_number(uint8_t *at, uint32_t number)
-{
-    for (int i = 0; i < 4; i++)
-        at[i] = (uint8_t)(number >> (24 - 8 * i));
-}
-
 /* Gives the data of the whole chunk at `*offset`, and moves on. */
 static bool next_chunk(const RelumeBytes *file, size_t *offset, RelumeBytes *chunk)
 {
     if (*offset + CHUNK_OVERHEAD > file->size)
         return false;
-    *chunk = (RelumeBytes){file->data + *offset + BEFORE_DATA, get_number(file->data + *offset)};
+    *chunk = (RelumeBytes){file->data + *offset + BEFORE_DATA, png_get_uint_32(file->data + *offset)};
     *offset += CHUNK_OVERHEAD + chunk->size;
     return *offset <= file->size;
 }
@@ -49,7 +39,7 @@ static uint32_t checksum(RelumeBytes chunk)
 
 static bool is_intact(RelumeBytes chunk)
 {
-    return checksum(chunk) == get_number(chunk.data + chunk.size);
+    return checksum(chunk) == png_get_uint_32(chunk.data + chunk.size);
 }
 
 static void keep_first(RelumeBytes *kept, RelumeBytes chunk, const char *type, size_t size)
@@ -77,7 +67,7 @@ PngChunks png_chunks_find(const RelumeBytes *file)
     return found;
 }
 
-/* The code points are those of ITU-T H.273. Returns false for those of high dynamic range, and for rare ones. */
+/* The code points are those of ITU-T H.273. Returns false for rare ones. */
 static bool read_code_points(const uint8_t codes[4], Profile *profile)
 {
     static const Primaries bt2020 = {{{0.3127, 0.3290}, {0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}}};
@@ -88,29 +78,33 @@ static bool read_code_points(const uint8_t codes[4], Profile *profile)
     static const Primaries *const primaries[] = {
         [1] = &srgb_primaries, [5] = &pal, [6] = &ntsc, [7] = &ntsc, [9] = &bt2020, [11] = &dci_p3, [12] = &display_p3};
     static const double gammas[] = {[1] = 2.4, [4] = 2.2, [5] = 2.8, [6] = 2.4, [8] = 1, [14] = 2.4, [15] = 2.4};
-    const int srgb_curve = 13;
+    Curve curve = codes[1] == 13 ? CURVE_SRGB : codes[1] == 16 ? CURVE_PQ : codes[1] == 18 ? CURVE_HLG : CURVE_GAMMA;
+    double gamma = codes[1] < COUNT_OF(gammas) ? gammas[codes[1]] : 0;
     bool is_full_range_rgb = codes[2] == 0 && codes[3] == 1;
-    if (!is_full_range_rgb || codes[0] >= COUNT_OF(primaries) || !primaries[codes[0]] || codes[1] >= COUNT_OF(gammas) ||
-        (!gammas[codes[1]] && codes[1] != srgb_curve))
+    if (!is_full_range_rgb || codes[0] >= COUNT_OF(primaries) || !primaries[codes[0]] ||
+        (curve == CURVE_GAMMA && !gamma))
         return false;
     profile->has_primaries = true;
     profile->primaries = *primaries[codes[0]];
-    profile->gamma = gammas[codes[1]];
+    profile->curve = curve;
+    profile->gamma = gamma;
     return true;
 }
 
 bool png_chunks_read_color(const PngChunks *chunks, Profile *profile)
 {
+    /* In a file of high dynamic range, a profile is there for readers that cannot show that range. */
     if (chunks->cicp.data && read_code_points(chunks->cicp.data, profile))
-        return false;
+        return profile->curve == CURVE_PQ || profile->curve == CURVE_HLG;
     /* Browsers ignore cHRM without gAMA. */
-    if (chunks->srgb.data || !chunks->gama.data || !get_number(chunks->gama.data))
+    if (chunks->srgb.data || !chunks->gama.data || !png_get_uint_32(chunks->gama.data))
         return true;
-    profile->gamma = 1 / (UNIT * get_number(chunks->gama.data));
+    profile->curve = CURVE_GAMMA;
+    profile->gamma = 1 / (UNIT * png_get_uint_32(chunks->gama.data));
     profile->has_primaries = chunks->chrm.data || fabs(2.2 / profile->gamma - 1) > GAMMA_TOLERANCE;
     profile->primaries = srgb_primaries;
     for (size_t i = 0; chunks->chrm.data && i < 8; i++)
-        profile->primaries.xy[i / 2][i % 2] = UNIT * get_number(chunks->chrm.data + 4 * i);
+        profile->primaries.xy[i / 2][i % 2] = UNIT * png_get_uint_32(chunks->chrm.data + 4 * i);
     return true;
 }
 
@@ -118,10 +112,10 @@ static void append_data(RelumeBytes *still, const uint8_t *data, size_t size)
 {
     static const char type[4] = {'I', 'D', 'A', 'T'};
     RelumeBytes chunk = {still->data + still->size + BEFORE_DATA, size};
-    put_number(chunk.data - BEFORE_DATA, (uint32_t)size);
+    png_save_uint_32(chunk.data - BEFORE_DATA, (uint32_t)size);
     memcpy(chunk.data - sizeof type, type, sizeof type);
     memcpy(chunk.data, data, size);
-    put_number(chunk.data + size, checksum(chunk));
+    png_save_uint_32(chunk.data + size, checksum(chunk));
     still->size += CHUNK_OVERHEAD + size;
 }
 
@@ -129,12 +123,13 @@ RelumeStatus png_chunks_extract_frame(const PngChunks *chunks, const RelumeBytes
                                       PixelSize *screen, PixelRect *place, RelumeError *error)
 {
     const uint8_t *control = chunks->late_frame.data;
-    RelumeBytes header = {file->data + SIGNATURE_SIZE + BEFORE_DATA, get_number(file->data + SIGNATURE_SIZE)}, chunk;
+    RelumeBytes header = {file->data + SIGNATURE_SIZE + BEFORE_DATA, png_get_uint_32(file->data + SIGNATURE_SIZE)},
+                chunk;
     if (!has_type(header, "IHDR") || header.size != IHDR_SIZE || !is_intact(header))
         return FAIL(error, RELUME_ERR_BAD_DATA, "the PNG file is damaged: its header is wrong");
-    int64_t width = get_number(header.data), height = get_number(header.data + 4);
-    int64_t left = get_number(control + 12), right = left + get_number(control + 4);
-    int64_t top = get_number(control + 16), bottom = top + get_number(control + 8);
+    int64_t width = png_get_uint_32(header.data), height = png_get_uint_32(header.data + 4);
+    int64_t left = png_get_uint_32(control + 12), right = left + png_get_uint_32(control + 4);
+    int64_t top = png_get_uint_32(control + 16), bottom = top + png_get_uint_32(control + 8);
     if (left == right || top == bottom || right > width || bottom > height)
         return FAIL(error, RELUME_ERR_BAD_DATA, "the PNG file is damaged: its first frame lies outside the picture");
     RelumeStatus status = bitmap_check_size(width, height, "the image", error);
@@ -149,7 +144,7 @@ RelumeStatus png_chunks_extract_frame(const PngChunks *chunks, const RelumeBytes
     memcpy(still->data, file->data, still->size);
     header.data = still->data + SIGNATURE_SIZE + BEFORE_DATA;
     memcpy(header.data, control + 4, 8);
-    put_number(header.data + IHDR_SIZE, checksum(header));
+    png_save_uint_32(header.data + IHDR_SIZE, checksum(header));
     size_t offset = (size_t)(control - file->data) + FCTL_SIZE + 4;
     while (next_chunk(file, &offset, &chunk) && !has_type(chunk, "fcTL"))
         if (has_type(chunk, "fdAT") && chunk.size >= SEQUENCE_SIZE && is_intact(chunk))

@@ -21,6 +21,10 @@
 /* Little CMS is given this many pixels at a time. */
 #define LAB_RUN 256
 
+/* The white of paper in high dynamic range. Light up to the knee's share of it is kept, and more is squeezed. */
+#define WHITE_NITS 203
+#define KNEE 0.5
+
 const Primaries srgb_primaries = {{{0.3127, 0.3290}, {0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}}};
 
 /* From the XYZ of ICC profiles, whose white is D50. */
@@ -145,14 +149,45 @@ static bool use_profile(Converter *converter, cmsHPROFILE icc, ColorModel model)
     return is_used;
 }
 
-static cmsHPROFILE open_primaries(const Profile *profile)
+/* These two give nits. HLG is taken for a screen of 1,000, and its gamma is applied to each channel. */
+static double decode_pq(double signal)
+{
+    double root = pow(signal, 1 / 78.84375);
+    return 10000 * pow(fmax(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root), 1 / 0.1593017578125);
+}
+
+static double decode_hlg(double signal)
+{
+    double scene = signal <= 0.5 ? signal * signal / 3 : (exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+    return 1000 * pow(scene, 1.2);
+}
+
+static cmsToneCurve *build_tone_map(double (*decode)(double signal))
+{
+    float lights[256];
+    for (int level = 0; level < 256; level++) {
+        double light = decode(level / 255.0) / WHITE_NITS, excess = fmax(light - KNEE, 0) / (1 - KNEE);
+        lights[level] = (float)(fmin(light, KNEE) + (1 - KNEE) * excess / (1 + excess));
+    }
+    return cmsBuildTabulatedToneCurveFloat(NULL, COUNT_OF(lights), lights);
+}
+
+static cmsToneCurve *build_curve(const Profile *profile)
 {
     static const double srgb_curve[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
+    if (profile->curve == CURVE_SRGB)
+        return cmsBuildParametricToneCurve(NULL, 4, srgb_curve);
+    if (profile->curve == CURVE_GAMMA)
+        return cmsBuildGamma(NULL, profile->gamma);
+    return build_tone_map(profile->curve == CURVE_PQ ? decode_pq : decode_hlg);
+}
+
+static cmsHPROFILE open_primaries(const Profile *profile)
+{
     cmsCIExyY points[4];
     for (int i = 0; i < 4; i++)
         points[i] = (cmsCIExyY){profile->primaries.xy[i][0], profile->primaries.xy[i][1], 1};
-    cmsToneCurve *curve =
-        profile->gamma ? cmsBuildGamma(NULL, profile->gamma) : cmsBuildParametricToneCurve(NULL, 4, srgb_curve);
+    cmsToneCurve *curve = build_curve(profile);
     if (!curve)
         return NULL;
     cmsHPROFILE icc = cmsCreateRGBProfile(&points[0], &(cmsCIExyYTRIPLE){points[1], points[2], points[3]},
