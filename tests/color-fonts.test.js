@@ -41,6 +41,12 @@ test('a bitmap glyph is scaled from its strike', async (t) => {
   assert.deepEqual(inkOf(drawGlyph(t, tables)), [0, 20, 50, 100]);
 });
 
+test('an italic bitmap glyph leans, and keeps its width', async (t) => {
+  const sbix = bitmapGlyph(20, await GL.encodeImage(plain(10, 16, GREEN), 'png'));
+  register(t, ttf({ ...fontTables('Colored', { A: [0, 0, 0, 0] }), sbix }));
+  assert.deepEqual(inkOf(write({ font: 'italic 100px Colored' }, 'A', 0, 100)), [0, 20, 70, 100]);
+});
+
 test('the layers of COLR version 0 are drawn in order', (t) => {
   const COLR = colorLayers([LEFT, R], [MIDDLE, B]);
   assertGlyph(t, { ...COLORED, COLR }, [10, 50, RED], [40, 50, BLUE], [90, 50, CLEAR]);
@@ -86,6 +92,11 @@ test('a composite paint combines its two parts', (t) => {
   const parts = [outline(LEFT, solid(R)), outline(MIDDLE, solid(B))];
   assertGlyph(t, graph(composite(SOURCE_IN, ...parts)), [10, 50, CLEAR], [40, 50, RED], [60, 50, CLEAR]);
   assertGlyph(t, graph(composite(SCREEN, ...parts)), [10, 50, RED], [40, 50, [255, 0, 255, 255]], [60, 50, BLUE]);
+});
+
+test('a composite paint of an unknown mode is clear', (t) => {
+  const parts = [outline(LEFT, solid(R)), outline(MIDDLE, solid(B))];
+  assertGlyph(t, graph(composite(200, ...parts)), [10, 50, CLEAR], [40, 50, CLEAR], [60, 50, CLEAR]);
 });
 
 test('a graph with cycles comes to an end', (t) => {

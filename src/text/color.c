@@ -42,6 +42,16 @@ static Content *decode(hb_blob_t *png)
     return content;
 }
 
+/* Newer versions of HarfBuzz widen a glyph's box by the font's slant. */
+static bool find_upright_box(const Face *face, uint32_t index, hb_glyph_extents_t *box)
+{
+    float slant = hb_font_get_synthetic_slant(face->hb);
+    hb_font_set_synthetic_slant(face->hb, 0);
+    bool is_found = hb_font_get_glyph_extents(face->hb, index, box);
+    hb_font_set_synthetic_slant(face->hb, slant);
+    return is_found && box->width > 0 && box->height < 0;
+}
+
 /* From the largest strike of CBDT or sbix. A point of the picture is a pixel of that. */
 static bool draw_bitmap(const Face *face, uint32_t index, RelumeBuilder *builder, Glyph *glyph)
 {
@@ -49,7 +59,7 @@ static bool draw_bitmap(const Face *face, uint32_t index, RelumeBuilder *builder
     Content *content = hb_blob_get_length(png) ? decode(png) : NULL;
     hb_blob_destroy(png);
     hb_glyph_extents_t box;
-    bool is_drawn = content && hb_font_get_glyph_extents(face->hb, index, &box) && box.width > 0 && box.height < 0;
+    bool is_drawn = content && find_upright_box(face, index, &box);
     if (is_drawn) {
         double width = box.width * face->step, height = -(double)box.height * face->step, em = content->width / width;
         double x = box.x_bearing * face->step, y = -(double)box.y_bearing * face->step;

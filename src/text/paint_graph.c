@@ -142,8 +142,8 @@ static void walk_composite(Walk *walk, Table paint, const Matrix *matrix)
     size_t mode = table_number(paint, 4, 1);
     relume_builder_push_blend(walk->builder, RELUME_SOURCE_OVER);
     walk_paint(walk, table_follow(paint, 5, 3), matrix);
-    if (mode != KEEP_BACKDROP && mode < COUNT_OF(blends)) {
-        relume_builder_push_blend(walk->builder, blends[mode]);
+    if (mode != KEEP_BACKDROP) {
+        relume_builder_push_blend(walk->builder, mode < COUNT_OF(blends) ? blends[mode] : RELUME_CLEAR);
         walk_paint(walk, table_follow(paint, 1, 3), matrix);
         relume_builder_pop(walk->builder);
     }
