@@ -50,8 +50,10 @@ Font *font_find(const CssFont *css)
         size += length + 1;
     }
     Font *font = store_find(&fonts, key);
-    if (font)
-        return font_retain(font);
+    if (font) {
+        font->references++;
+        return font;
+    }
     if (!(font = store_allocate(size)) || !store_insert(&fonts, key, font)) {
         free(font);
         return NULL;
@@ -63,13 +65,6 @@ Font *font_find(const CssFont *css)
         font->families[i] = (FontFamily){names, css->families[i].is_generic};
         names = stpcpy(names, css->families[i].name) + 1;
     }
-    return font;
-}
-
-Font *font_retain(Font *font)
-{
-    if (font)
-        font->references++;
     return font;
 }
 

@@ -11,6 +11,12 @@
 #define PAIR_LOOKUP 2
 #define EXTENSION_LOOKUP 9
 
+#ifdef FT_CONFIG_OPTION_USE_BROTLI
+#define READS_WOFF2 true
+#else
+#define READS_WOFF2 false
+#endif
+
 static FT_Library library;
 
 static RelumeStatus explain(FT_Error failure, RelumeError *error)
@@ -22,6 +28,26 @@ static RelumeStatus explain(FT_Error failure, RelumeError *error)
     if (failure == FT_Err_Unknown_File_Format)
         return FAIL(error, RELUME_ERR_BAD_DATA, "it is not a TTF, OTF, TTC, WOFF or WOFF2 font");
     return FAIL(error, RELUME_ERR_BAD_DATA, "the font is damaged or cut short (FreeType's error %d)", failure);
+}
+
+/* FreeType's error is that of the last driver that tried the bytes, and so does not tell what they are. */
+static FT_Error open_bytes(const void *bytes, size_t size, int index, FT_Face *face)
+{
+    FT_Error failure = FT_New_Memory_Face(library, bytes, (FT_Long)size, index, face);
+    if (!failure || failure == FT_Err_Out_Of_Memory)
+        return failure;
+    switch (table_number((Table){bytes, size}, 0, 4)) {
+    case HB_TAG('w', 'O', 'F', '2'):
+        return READS_WOFF2 ? failure : FT_Err_Unimplemented_Feature;
+    case HB_TAG('w', 'O', 'F', 'F'):
+    case HB_TAG('t', 't', 'c', 'f'):
+    case HB_TAG('O', 'T', 'T', 'O'):
+    case HB_TAG('t', 'r', 'u', 'e'):
+    case HB_TAG(0, 1, 0, 0):
+        return failure;
+    default:
+        return FT_Err_Unknown_File_Format;
+    }
 }
 
 static RelumeStatus prepare(FontFile *file, RelumeError *error)
@@ -48,8 +74,7 @@ RelumeStatus font_file_init(FontFile *file, const char *path, const void *bytes,
     *file = (FontFile){0};
     FT_Error failure = library ? 0 : FT_Init_FreeType(&library);
     if (!failure)
-        failure = path ? FT_New_Face(library, path, index, &file->ft)
-                       : FT_New_Memory_Face(library, bytes, (FT_Long)size, index, &file->ft);
+        failure = path ? FT_New_Face(library, path, index, &file->ft) : open_bytes(bytes, size, index, &file->ft);
     RelumeStatus status = failure ? explain(failure, error) : prepare(file, error);
     if (status)
         font_file_finish(file);

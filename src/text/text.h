@@ -12,7 +12,6 @@ typedef struct Font Font;
 
 /* NULL when memory has run out. It is cheap for a font that has been opened before. */
 Font *font_open(const CssFont *css);
-Font *font_retain(Font *font);
 void font_release(Font *font); /* accepts NULL */
 
 typedef struct {
