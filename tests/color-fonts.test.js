@@ -52,6 +52,18 @@ test('the layers of COLR version 0 are drawn in order', (t) => {
   assertGlyph(t, { ...COLORED, COLR }, [10, 50, RED], [40, 50, BLUE], [90, 50, CLEAR]);
 });
 
+test("a layer that asks for the text's colour gets it", (t) => {
+  const TEXT = 0xffff;
+  const both = [outline(LEFT, solid(TEXT)), outline(MIDDLE, solid(B))];
+  for (const COLR of [colorLayers([LEFT, TEXT], [MIDDLE, B]), colorGraph(layers(0, 2), both)]) {
+    register(t, ttf({ ...COLORED, COLR }));
+    for (const [fillStyle, color] of Object.entries({ red: RED, lime: GREEN, black: [0, 0, 0, 255] })) {
+      const pixels = write({ font: '100px Colored', fillStyle }, 'A', 0, 100);
+      assert.deepEqual([pixelAt(pixels, 10, 50), pixelAt(pixels, 40, 50)], [color, BLUE]);
+    }
+  }
+});
+
 test('an outline clips the layers under it', (t) => {
   const tables = graph(outline(LEFT, layers(0, 2)), outline(WHOLE, solid(R, 0.5)), outline(MIDDLE, solid(G)));
   assertGlyph(t, tables, [10, 50, [255, 0, 0, 128]], [40, 50, GREEN], [60, 50, CLEAR]);

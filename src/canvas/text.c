@@ -39,7 +39,7 @@ static double in_pixels(const Spacing *spacing, double size)
 }
 
 /* Fills in the canvas's line, and gives the font's size. False after a failure. */
-static bool shape_line(RelumeCanvas *canvas, const char *text, size_t size, double *font_size)
+static bool shape_line(RelumeCanvas *canvas, const char *text, size_t size, RelumeColor color, double *font_size)
 {
     const CanvasFont *font = canvas_require(canvas, text || !size, "the text is NULL") ? canvas_font(canvas) : NULL;
     if (!font)
@@ -52,7 +52,8 @@ static bool shape_line(RelumeCanvas *canvas, const char *text, size_t size, doub
                        .caps = caps == CAPS_NORMAL ? font->css->caps : caps,
                        .is_rtl = state->settings[RELUME_DIRECTION] == RELUME_RTL,
                        .without_kerning = state->settings[RELUME_FONT_KERNING] == RELUME_KERNING_NONE,
-                       .language = state->language ? state->language->tag : NULL};
+                       .language = state->language ? state->language->tag : NULL,
+                       .color = color};
     *font_size = style.size;
     return !text_shape(font->opened, &style, text ? text : "", size, &canvas->line, canvas_failure(canvas));
 }
@@ -94,7 +95,7 @@ static double in_whole_pixels(double ems, double size)
 RelumeTextMetrics relume_canvas_measure_text(RelumeCanvas *canvas, const char *text, size_t size)
 {
     double em;
-    if (!shape_line(canvas, text, size, &em))
+    if (!shape_line(canvas, text, size, 0, &em))
         return (RelumeTextMetrics){0};
     const TextLine *line = &canvas->line;
     const FontMetrics *metrics = &line->metrics;
@@ -192,14 +193,17 @@ void relume_canvas_draw_text(RelumeCanvas *canvas, RelumeUse use, const char *te
 {
     double em;
     if (!canvas_require(canvas, (unsigned)use <= RELUME_STROKE, "text is filled or stroked") ||
-        !canvas_can_draw(canvas) || !(max_width > 0) || !shape_line(canvas, text, size, &em))
+        !canvas_can_draw(canvas) || !(max_width > 0))
+        return;
+    const Style *style = &canvas->state.styles[use];
+    if (!shape_line(canvas, text, size, style->brush ? 0 : style->color, &em))
         return;
     const TextLine *line = &canvas->line;
     Point anchor = find_anchor(canvas);
     double em_across = line->width * em > max_width ? max_width / line->width : em;
     Matrix placement = {em_across, 0, 0, em, at.x - anchor.x * em_across, at.y - anchor.y * em};
     Stroke stroke = canvas_stroke(canvas);
-    TextMark mark = {.mark = {write_text, &canvas->state.styles[use], .has_own_colors = line->color_glyphs.count > 0},
+    TextMark mark = {.mark = {write_text, style, .has_own_colors = line->color_glyphs.count > 0},
                      .line = line,
                      .matrix = matrix_multiply(&canvas->state.transform, &placement),
                      .glyphs = line->glyphs.items,

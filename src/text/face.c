@@ -248,13 +248,16 @@ static bool destroy_glyph(void *pointer)
     return true;
 }
 
-Glyph *face_glyph(Face *face, uint32_t index)
+Glyph *face_glyph(Face *face, uint32_t index, RelumeColor text_color)
 {
-    uint64_t key = (uint64_t)index + 1;
+    uint64_t key = ((uint64_t)(text_color >> 8) << 32 | index) + 1;
     Glyph *glyph = store_find(&face->glyphs, key);
     if (glyph || text_store.is_starved || !(glyph = store_allocate(sizeof *glyph)))
         return glyph;
+    *glyph = (Glyph){.index = index, .text_color = text_color | 0xff};
+    face->loading = glyph;
     load(face, index, glyph);
+    face->loading = NULL;
     if (!text_store.is_starved && store_insert(&face->glyphs, key, glyph))
         return glyph;
     destroy_glyph(glyph);

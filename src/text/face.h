@@ -13,6 +13,9 @@ typedef struct {
     uint64_t held_by; /* the last line that retained it */
     Area ink;         /* in ems */
     ColorGlyph color;
+    uint32_t index;
+    RelumeColor text_color; /* opaque */
+    bool takes_text_color;  /* and so is another glyph for each */
 } Glyph;
 
 /* What sets it apart. It has no padding, so it can be hashed. */
@@ -32,6 +35,7 @@ typedef struct Face {
     double step;         /* the ems in one of HarfBuzz's units */
     FontMetrics metrics; /* NaN for a baseline that the font does not state */
     Map glyphs;
+    Glyph *loading; /* while one is */
     unsigned axis_count;
     FT_Fixed axes[];
 } Face;
@@ -46,8 +50,8 @@ FontMetrics face_metrics(const Face *face, double size);
 /* Whether it has a glyph for the character, or HarfBuzz can make one up from others. */
 bool face_covers(const Face *face, uint32_t character);
 
-/* NULL when memory has run out. */
-Glyph *face_glyph(Face *face, uint32_t index);
+/* NULL when memory has run out. A glyph that does not take the text's colour is asked for with 0. */
+Glyph *face_glyph(Face *face, uint32_t index, RelumeColor text_color);
 
 /* Adds a glyph's outline to the path, in font units. False if it has none. */
 bool face_trace(Face *face, uint32_t index, RelumePath *path);

@@ -9,6 +9,7 @@
 
 #define MAX_STOPS 256
 #define MAX_REPEATS 64
+#define TEXT_COLOR_ENTRY 0xffff
 
 enum { EXTEND_PAD, EXTEND_REPEAT, EXTEND_REFLECT };
 
@@ -23,6 +24,10 @@ typedef ARRAY(ColorStop) Stops;
 
 RelumeColor palette_color(const Face *face, unsigned entry)
 {
+    if (entry == TEXT_COLOR_ENTRY) {
+        face->loading->takes_text_color = true;
+        return face->loading->text_color;
+    }
     hb_color_t color = HB_COLOR(0, 0, 0, 255);
     hb_ot_color_palette_get_colors(face->file->hb, 0, entry, &(unsigned){1}, &color);
     return (uint32_t)hb_color_get_red(color) << 24 | (uint32_t)hb_color_get_green(color) << 16 |

@@ -27,7 +27,7 @@ static inline Point colr_point(Table table, size_t at)
     return (Point){table_units(table, at), table_units(table, at + 2)};
 }
 
-/* From the font's first palette. The entry that stands for the text's own colour is black. */
+/* From the font's first palette, or the text's own colour, for the glyph that the face is loading. */
 RelumeColor palette_color(const Face *face, unsigned entry);
 
 /* Fills the path with the paint, which `matrix` places. False if that is neither a colour nor a gradient. */

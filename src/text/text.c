@@ -109,8 +109,11 @@ static void set_word(Setter *setter, const Word *word, size_t first)
     double step = word->shaping.face->step;
     bool is_spaced = setter->letter_spacing != 0 || setter->word_spacing != 0;
     for (const WordGlyph *at = word->glyphs + first; at < word->glyphs + word->glyph_count; at++) {
-        if (at->glyph)
-            place(setter, at->glyph, setter->origin + (double)(setter->steps + at->x) * step, 0 - at->y * step);
+        Glyph *glyph = at->glyph;
+        if (glyph && glyph->takes_text_color)
+            glyph = face_glyph(word->shaping.face, glyph->index, setter->style->color);
+        if (glyph)
+            place(setter, glyph, setter->origin + (double)(setter->steps + at->x) * step, 0 - at->y * step);
         setter->steps += at->advance;
         if (is_spaced && at->ends_space)
             setter->origin += setter->letter_spacing + setter->word_spacing;

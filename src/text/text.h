@@ -20,6 +20,7 @@ typedef struct {
     bool is_rtl; /* the paragraph's direction */
     bool without_kerning;
     const char *language; /* BCP 47, or NULL for the process's */
+    RelumeColor color;    /* for the layers of colour glyphs that ask for the text's; its alpha is ignored */
 } TextStyle;
 
 /* A glyph with colours of its own. Its picture has `em` points to an em, and its corner lies at (x, y), in ems. */

@@ -138,7 +138,7 @@ static const Word *shape(uint64_t key, const Shaping *shaping, const uint32_t *t
     *word = (Word){*shaping, (uint32_t)length, count};
     memcpy(word->glyphs + count, text, length * sizeof *text);
     for (unsigned i = 0; i < count; i++) {
-        Glyph *glyph = face_glyph(shaping->face, infos[i].codepoint);
+        Glyph *glyph = face_glyph(shaping->face, infos[i].codepoint, 0);
         uint32_t character = text[infos[i].cluster];
         bool ends_cluster = i + 1 == count || infos[i + 1].cluster != infos[i].cluster;
         word->glyphs[i] = (WordGlyph){glyph && (glyph->outline || glyph->color.picture) ? glyph : NULL,

@@ -433,7 +433,7 @@ static void *shape_on_thread(void *argument)
     for (int round = 0; round < 400; round++) {
         char text[128];
         random_text(seed, parts, COUNT_OF(parts), round % 20, text);
-        TextStyle style = {10, round % 3, round % 2, (FontCaps)(round % 7), round % 5 == 0, false, NULL};
+        TextStyle style = {10, round % 3, round % 2, (FontCaps)(round % 7), round % 5 == 0, false, NULL, 0};
         failures += try_shape(&line, fonts[round % 4], style, text) ||
                     try_shape(&again, fonts[round % 4], style, text) || !same_lines(&line, &again);
     }
