@@ -157,6 +157,42 @@ test('workers may be terminated with calls of every kind pending, and leave no t
     { values: [200], ...TIMEOUT },
   ));
 
+test('workers may be terminated in the middle of a batch of drawing calls', (t) =>
+  assertRuns(
+    t,
+    async () => {
+      const [{ Worker }, { once }] = await Promise.all(
+        ['node:worker_threads', 'node:events'].map((name) => import(name)),
+      );
+      const work = async () => {
+        const [GL, { parentPort, workerData }] = [await import('relume'), await import('node:worker_threads')];
+        const context = GL.createCanvas(9, 9).getContext('2d');
+        const images = [GL.createCanvas(4, 4), GL.createCanvas(4, 4)];
+        const patterns = images.map((image) => context.createPattern(image, 'repeat'));
+        const child = new GL.SceneBuilder().addColor('red').build();
+        const draw = [
+          (i) => context.drawImage(images[i % 2], 1, 1),
+          (i) => Object.assign(context, { fillStyle: patterns[i % 2] }).fillRect(0, 0, 5, 5),
+          () => {
+            const builder = new GL.SceneBuilder();
+            for (let i = 0; i < 2000; i++) builder.addScene(child);
+            new GL.SceneBuilder().addScene(builder.build());
+          },
+        ][workerData % 3];
+        parentPort.postMessage('working');
+        for (let i = 0; ; i++) draw(i);
+      };
+      for (let i = 0; i < 30; i++) {
+        const worker = new Worker(`(${work})()`, { eval: true, workerData: i });
+        await once(worker, 'message');
+        await new Promise((resolve) => setTimeout(resolve, 10));
+        await worker.terminate();
+      }
+    },
+    /^$/,
+    TIMEOUT,
+  ));
+
 test('10,000 pictures and scenes made in a loop that never yields do not pile up', async (t) => {
   const file = pictureFile([
     record.image(256, 256, 0, 1, Buffer.alloc(2 ** 18, 255)),

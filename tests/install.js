@@ -101,7 +101,7 @@ describe('CMake', () => {
       [],
     );
     assert.ok(symbols.length > 100);
-    assert.match(await execute([join(prefix, 'bin/relume'), 'info', 'image.atf']), /ATF/);
+    assert.match(await execute([join(prefix, 'bin/relume'), 'info', 'image.atf']), /JPEG XR/);
     assert.ok(existsSync(join(prefix, 'share/man/man1/relume.1')));
 
     mkdirSync(join(home, 'user'));

@@ -49,6 +49,23 @@ for (const backend of BACKENDS) {
       });
     }
 
+    const stayTheSame = async (t, size, write) => {
+      const stage = await open(t, backend, size);
+      const first = await stage.draw((b) => write(b.addColor('tan')));
+      for (const ground of ['red', 'blue', 'red']) await stage.show((b) => write(b.addColor(ground)));
+      assertPixels(await stage.draw((b) => write(b.addColor('tan'))), first);
+    };
+
+    test('count as all their items in a group that does nothing', (t) => {
+      const context = Object.assign(createCanvas(200, 200).getContext('2d'), { fillStyle: '#0a05' });
+      for (let i = 0; i < 5000; i++) context.fillRect((i % 71) * 2, Math.floor(i / 71) * 2, 3, 3);
+      const picture = context.canvas.toPicture();
+      return stayTheSame(t, SIZE, (b) => {
+        b.pushOpacity(1).addPicture(picture);
+        for (let i = 0; i < 40; i++) b.addColor('#3080f00a');
+      });
+    });
+
     test('cause no damage, and come back after a loss', async (t) => {
       const stage = await open(t, backend, SIZE);
       const first = await stage.draw(grid);
@@ -61,6 +78,24 @@ for (const backend of BACKENDS) {
     });
   });
 }
+
+test('recalled pictures count towards the layers that are alive at once', async (t) => {
+  const [side, count] = [1000, 14];
+  const pictures = Array.from({ length: count }, (_, i) => {
+    const context = createCanvas(side, side).getContext('2d');
+    context.arc(50, 50, 20, 0, 7);
+    context.fill();
+    Object.assign(context, { filter: 'sepia(0.5)', fillStyle: `hsl(${i * 20} 80% 50% / 0.05)` });
+    context.fillRect(0, 0, side, side - i);
+    return context.canvas.toPicture();
+  });
+  const pile = (ground, end) => (b) =>
+    pictures.slice(0, end).reduce((_, each) => b.addPicture(each), b.addColor(ground));
+  const stage = await open(t, 'cpu', { width: side, height: side });
+  for (const ground of ['red', 'blue', 'red']) await stage.show(pile(ground, count / 2));
+  const fresh = await open(t, 'cpu', { width: side, height: side });
+  assertPixels(await stage.draw(pile('tan', count)), await fresh.draw(pile('tan', count)));
+});
 
 for (const renderer of ['vulkan', ...INSTRUCTION_SETS]) {
   describe(renderer, () => {

@@ -34,6 +34,7 @@ typedef struct RelumeCanvas RelumeCanvas;
 typedef struct RelumeCanvasOptions {
     bool is_opaque;               /* it starts black, and its alpha stays 1 */
     RelumeColorSpace color_space; /* of its pixels, and of every RelumeColor that it is given */
+    uint64_t reserved[4];
 } RelumeCanvasOptions;
 
 /*

@@ -20,6 +20,7 @@ typedef struct RelumeFontFace {
     const char *family; /* a plain name, without quotes */
     const char *weight; /* "normal", "bold", a number from 1 to 1000, or two numbers for a range */
     const char *style;  /* "normal", "italic" or "oblique" */
+    uint64_t reserved[4];
 } RelumeFontFace;
 
 /*

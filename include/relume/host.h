@@ -2,8 +2,8 @@
  * The host, and what all async objects have in common: completions, signals and closing.
  *
  * A host and its objects belong to one application thread at a time. Their calls queue work for the render thread and
- * return at once. Completions and signals run on the application thread, and only inside relume_host_dispatch,
- * relume_host_dispatch_one, relume_await and relume_host_dispose. They may make any call, those four included.
+ * return at once. Completions and signals run on the application thread, and only inside relume_host_dispatch and its
+ * two variants, relume_await and relume_host_dispose. They may make any call, those included.
  * A call that floods a blender or a texture waits, for at most 100 ms, while over 64 MiB of such calls are queued.
  *
  * A function that takes a RelumeCompletion returns RELUME_OK when that completion will be called, exactly once; bad

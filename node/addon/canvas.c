@@ -37,7 +37,8 @@ static napi_value create_canvas(napi_env env, napi_callback_info info)
 {
     Arguments arguments = get_arguments(env, info);
     const napi_value *values = arguments.values;
-    RelumeCanvasOptions options = {get_integer(env, values[2]), (RelumeColorSpace)get_integer(env, values[3])};
+    RelumeCanvasOptions options = {.is_opaque = get_integer(env, values[2]),
+                                   .color_space = (RelumeColorSpace)get_integer(env, values[3])};
     RelumeError error;
     RelumeCanvas *canvas =
         relume_canvas_create(get_integer(env, values[0]), get_integer(env, values[1]), &options, &error);

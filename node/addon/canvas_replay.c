@@ -242,15 +242,16 @@ static void replay_attached(Replay *replay, int code, const double *n)
     }
 }
 
-static void find_attachment(Replay *replay, double index)
+/* False once the thread is being terminated. */
+static bool find_attachment(Replay *replay, double index)
 {
     if (index == replay->index)
-        return;
+        return true;
     replay->attachment = NULL;
     replay->held = NULL;
-    if (index >= 0)
-        napi_get_element(replay->env, replay->attachments, (uint32_t)index, &replay->attachment);
     replay->index = index;
+    return index < 0 ||
+           napi_get_element(replay->env, replay->attachments, (uint32_t)index, &replay->attachment) == napi_ok;
 }
 
 RelumeStatus replay_calls(napi_env env, RelumeCanvas *canvas, const double *numbers, size_t count,
@@ -266,9 +267,10 @@ RelumeStatus replay_calls(napi_env env, RelumeCanvas *canvas, const double *numb
             add_to_path(path, code, n);
         } else if (code < SET_STRING) {
             replay_plain(canvas, code, n);
-        } else {
-            find_attachment(&replay, n[0]);
+        } else if (find_attachment(&replay, n[0])) {
             replay_attached(&replay, code, n + 1);
+        } else {
+            break;
         }
     }
     return error->code;

@@ -79,7 +79,7 @@ static napi_value register_font(napi_env env, napi_callback_info info)
     char *texts[4];
     for (int i = 0; i < 4; i++)
         texts[i] = get_string(env, arguments.values[i]);
-    RelumeFontFace face = {texts[1], texts[2], texts[3]};
+    RelumeFontFace face = {.family = texts[1], .weight = texts[2], .style = texts[3]};
     RelumeError error;
     size_t size;
     const void *bytes = get_array(env, arguments.values[0], &size);

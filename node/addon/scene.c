@@ -22,16 +22,12 @@ enum {
     CLIP_PATH
 };
 
+/* NULL once the thread is being terminated. */
 static napi_value attachment_at(napi_env env, napi_value attachments, double index)
 {
     napi_value value = NULL;
     napi_get_element(env, attachments, (uint32_t)index, &value);
     return value;
-}
-
-static void *array_at(napi_env env, napi_value attachments, double index, size_t *length)
-{
-    return get_array(env, attachment_at(env, attachments, index), length);
 }
 
 /* The builder in JavaScript has copied the arrays, and nothing else can reach them. So many are not copied again. */
@@ -64,25 +60,39 @@ void end_loans(Addon *addon)
     }
 }
 
-static void replay_sprites(Addon *addon, const double *n, napi_value attachments)
+/* NULL if the arrays cannot be held. */
+static Loan *begin_loan(Addon *addon, const napi_value arrays[3])
 {
-    size_t numbers, unused;
-    RelumeSprites sprites = {.transforms = array_at(addon->env, attachments, n[1], &numbers),
-                             .sources = array_at(addon->env, attachments, n[1] + 1, &unused),
-                             .tints = array_at(addon->env, attachments, n[1] + 2, &unused)};
-    sprites.count = numbers / 6;
-    Loan *loan = sprites.count >= LEAST_LENT_SPRITES ? calloc(1, sizeof *loan) : NULL;
-    if (!loan) {
-        relume_builder_add_sprites(addon->builder, to_texture_id(n[0]), &sprites);
-        return;
-    }
+    Loan *loan = calloc(1, sizeof *loan);
+    if (!loan)
+        return NULL;
     loan->addon = addon;
     for (int i = 0; i < 3; i++) {
-        napi_value array = attachment_at(addon->env, attachments, n[1] + i);
-        if (is_defined(addon->env, array))
-            napi_create_reference(addon->env, array, 1, &loan->arrays[i]);
+        if (is_defined(addon->env, arrays[i]) &&
+            napi_create_reference(addon->env, arrays[i], 1, &loan->arrays[i]) != napi_ok) {
+            give_back(loan);
+            return NULL;
+        }
     }
-    relume_builder_lend_sprites(addon->builder, to_texture_id(n[0]), &sprites, give_back, loan);
+    return loan;
+}
+
+static void replay_sprites(Addon *addon, const double *n, napi_value attachments)
+{
+    napi_env env = addon->env;
+    napi_value arrays[3];
+    for (int i = 0; i < 3; i++)
+        arrays[i] = attachment_at(env, attachments, n[1] + i);
+    size_t numbers, unused;
+    RelumeSprites sprites = {.transforms = get_array(env, arrays[0], &numbers),
+                             .sources = get_array(env, arrays[1], &unused),
+                             .tints = get_array(env, arrays[2], &unused)};
+    sprites.count = numbers / 6;
+    Loan *loan = sprites.count >= LEAST_LENT_SPRITES ? begin_loan(addon, arrays) : NULL;
+    if (loan)
+        relume_builder_lend_sprites(addon->builder, to_texture_id(n[0]), &sprites, give_back, loan);
+    else
+        relume_builder_add_sprites(addon->builder, to_texture_id(n[0]), &sprites);
 }
 
 /* Returns how many numbers the operation took. */
@@ -129,9 +139,11 @@ static size_t replay_one(Addon *addon, int code, const double *n, napi_value att
         free(filter);
         return 1;
     }
-    case SCENE:
-        relume_builder_add_scene(builder, get_held(addon->env, attachment_at(addon->env, attachments, n[0]))->scene);
+    case SCENE: {
+        const Held *held = get_held(addon->env, attachment_at(addon->env, attachments, n[0]));
+        relume_builder_add_scene(builder, held ? held->scene : NULL);
         return 1;
+    }
     case CLIP_PATH: {
         RelumePath *path = replay_path(addon->env, attachment_at(addon->env, attachments, n[0]));
         relume_builder_push_clip_path(builder, path, (RelumeFillRule)n[1]);
@@ -146,6 +158,7 @@ static size_t replay_one(Addon *addon, int code, const double *n, napi_value att
 
 RelumeScene *replay_scene(Addon *addon, napi_value numbers, napi_value attachments)
 {
+    end_loans(addon); /* a loop that never yields comes nowhere else */
     size_t count;
     const double *all = get_array(addon->env, numbers, &count);
     for (size_t at = 0; at < count; at++)

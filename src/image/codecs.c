@@ -2,6 +2,7 @@
 #include "image/codecs.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "image/atf.h"
 #include "image/kinds.h"
 
@@ -37,11 +38,10 @@ static RelumeStatus decode(const RelumeBytes *file, const DecodeOptions *options
                            RelumeError *error)
 {
     *image = (Image){.premultiplied = options->premultiplied};
-    if (file->size > RELUME_MAX_FILE_SIZE)
-        return FAIL(error, RELUME_ERR_LIMIT, "the file is larger than the limit of %zu MiB",
-                    RELUME_MAX_FILE_SIZE >> 20);
     const FileKind *kind;
-    RelumeStatus status = kind_of_file(file, options->only_atf, &kind, error);
+    RelumeStatus status = file_check_size(file->size, RELUME_MAX_FILE_SIZE, error);
+    if (!status)
+        status = kind_of_file(file, options->only_atf, &kind, error);
     if (status)
         return status;
     *info = (RelumeImageInfo){.format = kind->format, .faces = 1, .orientation = 1};

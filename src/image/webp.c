@@ -19,6 +19,9 @@
 /* Out of 100. */
 #define LOSSLESS_EFFORT 70
 
+/* Out of 6. It gives the bytes that Skia gives. */
+#define LOSSY_METHOD 3
+
 static RelumeStatus fail_damaged(RelumeError *error)
 {
     return FAIL(error, RELUME_ERR_BAD_DATA, "the WebP file is damaged or ends too early");
@@ -115,6 +118,7 @@ static bool write_image(const RelumePixels *pixels, int quality, WebPMemoryWrite
         !WebPPictureInit(&picture))
         return false;
     config.lossless = config.exact = picture.use_argb = is_lossless;
+    config.method = is_lossless ? config.method : LOSSY_METHOD;
     picture.width = pixels->width;
     picture.height = pixels->height;
     picture.writer = WebPMemoryWrite;

@@ -291,8 +291,15 @@ static void mark_results(const Tail *tail)
 void filter_fold(Planner *planner)
 {
     Drawn *drawn = &planner->drawn;
-    if (drawn->results <= MAX_RESULTS + 4 * pixel_rect_area(planner->plan->area) || planner->error.code)
+    if (drawn->results + planner->recalled_results <= MAX_RESULTS + 4 * pixel_rect_area(planner->plan->area) ||
+        planner->error.code)
         return;
+    /* Folding changes the rounding, so where it happens must not depend on what is recalled. */
+    if (planner->recalled_results) {
+        recall_want_all(&planner->plan->recall);
+        planner->recalled_results = 0;
+        return;
+    }
     const Scope *scope = planner_find_scope(planner, SCOPE_CLIP);
     if (drawn->reads_below && (!scope || scope->kind == SCOPE_CLIP))
         return;
@@ -303,6 +310,7 @@ void filter_fold(Planner *planner)
     item.image = sprite.layer;
     planner_append(planner, &item);
     drawn->results = 0;
+    planner->folds++;
     mark_results(&tail);
 }
 

@@ -148,7 +148,7 @@ static bool dissolve(Plan *plan, const Scope *scope, const Drawn *inside)
     size_t count = plan->items.count - scope->begin - 1;
     bool is_clip = scope->kind == SCOPE_CLIP;
     bool does_nothing = scope->kind == SCOPE_GROUP && scope->alpha == 255 && scope->blend == RELUME_SOURCE_OVER &&
-                        count <= MAX_MOVED_ITEMS;
+                        count + inside->recalled <= MAX_MOVED_ITEMS;
     if ((inside->draws != 1 && !does_nothing) || inside->reads_below || !blend_is_direct(scope->blend) ||
         (is_clip && (!count || items[1].kind != ITEM_FILL || items[1].is_shaped)))
         return false;
@@ -205,7 +205,7 @@ static void end_group(Planner *planner, const Scope *scope)
     *outside = scope->outside;
     planner->groups--;
     if (!blend_is_bounded(scope->blend))
-        inside = (Drawn){scope->extent, 2, inside.results, true};
+        inside = (Drawn){scope->extent, 2, inside.recalled, inside.results, true};
     if (pixel_rect_is_empty(inside.bounds)) {
         planner->plan->items.count = scope->begin;
     } else if (scope->kind == SCOPE_FILTER) {
@@ -217,6 +217,7 @@ static void end_group(Planner *planner, const Scope *scope)
         }
         outside->bounds = pixel_rect_union(outside->bounds, inside.bounds);
         outside->draws += inside.draws;
+        outside->recalled += inside.recalled;
         outside->results += inside.results;
         outside->reads_below |= scope->kind == SCOPE_CLIP ? inside.reads_below : scope->blend != RELUME_SOURCE_OVER;
     }

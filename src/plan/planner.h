@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     PixelRect bounds;
     size_t draws;     /* the items of one never overlap */
+    size_t recalled;  /* items that recalled pictures would add */
     int64_t results;  /* pixels of the layers that its items sample */
     bool reads_below; /* it would not be the same drawn over transparency and then put on top */
 } Drawn;
@@ -56,7 +57,7 @@ typedef struct Scope {
 typedef struct {
     Memo *memo;           /* NULL while there is none */
     size_t begin, scopes; /* how many items and open scopes there were before it */
-    uint64_t id;
+    uint64_t id, folds;
 } Noting;
 
 typedef struct {
@@ -68,6 +69,8 @@ typedef struct {
     int groups;
     size_t claimed; /* how many items there is room for */
     Noting noting;
+    int64_t recalled_results; /* no less than recalled pictures would add to those of any group */
+    uint64_t folds;
     size_t stock_used;   /* by this plan */
     uint64_t layer_work; /* pixels, and items that were looked at */
     RelumeError error;   /* once it is set, the plan is left unfinished */

@@ -35,6 +35,13 @@ void recall_want(Recall *recall, uint32_t index, bool for_long)
     recall->lacks_items = true;
 }
 
+void recall_want_all(Recall *recall)
+{
+    for (size_t i = 0; i < recall->memos.count; i++)
+        if (recall->memos.items[i].used_in == recall->turn)
+            recall_want(recall, (uint32_t)i, true);
+}
+
 void recall_finish(Recall *recall)
 {
     for (size_t i = 0; i < recall->memos.count; i++)
@@ -89,7 +96,7 @@ bool recall_picture(Planner *planner, const PictureOp *op)
         return false;
     if (!memo->layer_key) {
         memo->images.count = 0;
-        planner->noting = (Noting){memo, planner->plan->items.count, planner->scopes.count, id_next()};
+        planner->noting = (Noting){memo, planner->plan->items.count, planner->scopes.count, id_next(), planner->folds};
         return false;
     }
     for (const Sampled *image = memo->images.items; image && image < memo->images.items + memo->images.count; image++)
@@ -98,7 +105,10 @@ bool recall_picture(Planner *planner, const PictureOp *op)
         planner, &(Item){.kind = ITEM_RECALLED, .bounds = memo->area, .image = (uint32_t)(memo - recall->memos.items)});
     planner->drawn.bounds = pixel_rect_union(planner->drawn.bounds, memo->area);
     planner->drawn.draws += 2;
+    planner->drawn.recalled += memo->item_count - 1;
+    planner->recalled_results += memo->results;
     planner->plan->has_pictures = true;
+    filter_fold(planner);
     return true;
 }
 
@@ -118,8 +128,11 @@ static void fill_memo(Plan *plan, Memo *memo, const Item *first, size_t count)
         return;
     uint64_t *hashes = plan->recall.hashes.items;
     memo->stamps.count = 0;
+    memo->item_count = count;
+    memo->results = 0;
     for (size_t i = 0; i < count; i++) {
         hashes[i] = plan_hash_item(plan, first + i);
+        memo->results += first[i].from_layer ? pixel_rect_area(plan->layers.items[first[i].image].area) : 0;
         if (first[i].kind != ITEM_PICTURE)
             memo->stamps.items[memo->stamps.count++] =
                 (Stamp){first[i].bounds, plan_hash_place(hashes[i], first + i, plan->area)};
@@ -136,7 +149,8 @@ void recall_note_picture(Planner *planner)
         return;
     planner->noting.memo = NULL;
     const Item *first = plan->items.count > noting.begin ? &plan->items.items[noting.begin] : NULL;
-    if (first && item_begins_picture(first) && picture_item_count(first) == plan->items.count - noting.begin)
+    if (first && planner->folds == noting.folds && item_begins_picture(first) &&
+        picture_item_count(first) == plan->items.count - noting.begin)
         fill_memo(plan, noting.memo, first, picture_item_count(first));
     if (!noting.memo->layer_key)
         noting.memo->wanted_until = plan->recall.turn + LONG_WANT;

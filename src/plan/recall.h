@@ -26,6 +26,8 @@ typedef struct {
     uint64_t wanted_until; /* the last turn in which its items are needed */
     uint64_t layer_key;    /* 0 while the rest is not known */
     PixelRect area;
+    size_t item_count;
+    int64_t results; /* pixels of the layers that its items sample, each as often as it is */
     ARRAY(Stamp) stamps;
     ARRAY(Sampled) images; /* apart from the stock's */
 } Memo;
@@ -44,5 +46,8 @@ void recall_begin(Recall *recall);
 
 /* The plan that is built next has this picture's items. With `for_long`, so have some more. */
 void recall_want(Recall *recall, uint32_t index, bool for_long);
+
+/* The same, for long, of all that this turn has met. */
+void recall_want_all(Recall *recall);
 
 void recall_finish(Recall *recall);

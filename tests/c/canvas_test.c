@@ -154,7 +154,8 @@ static void *draw_a_few(void *argument)
 {
     Artist *artist = argument;
     for (int i = 0; i < 20; i++) {
-        RelumeCanvas *canvas = relume_canvas_create(SIDE, SIDE, &(RelumeCanvasOptions){false, RELUME_DISPLAY_P3}, NULL);
+        RelumeCanvas *canvas =
+            relume_canvas_create(SIDE, SIDE, &(RelumeCanvasOptions){.color_space = RELUME_DISPLAY_P3}, NULL);
         relume_canvas_set(canvas, RELUME_SMOOTHING_QUALITY, RELUME_QUALITY_HIGH);
         relume_canvas_draw_image(canvas, artist->image, (RelumeRect){0, 0, 9, 9}, NULL);
         relume_canvas_draw_text(canvas, RELUME_STROKE, "Hi", 2, (RelumePoint){9, 20}, INFINITY);

@@ -119,10 +119,10 @@ static void a_missing_family_gives_way_to_the_next(void **state)
 static void registered_faces_are_matched_as_css_says(void **state)
 {
     (void)state;
-    add_font("DejaVuSans.ttf", (RelumeFontFace){"Weights", "300", NULL});
-    add_font("DejaVuSerif.ttf", (RelumeFontFace){"Weights", "500", NULL});
-    add_font("DejaVuSansMono.ttf", (RelumeFontFace){"Weights", "800 900", NULL});
-    add_font("LiberationSerif-Italic.ttf", (RelumeFontFace){"Weights", NULL, NULL});
+    add_font("DejaVuSans.ttf", (RelumeFontFace){.family = "Weights", .weight = "300"});
+    add_font("DejaVuSerif.ttf", (RelumeFontFace){.family = "Weights", .weight = "500"});
+    add_font("DejaVuSansMono.ttf", (RelumeFontFace){.family = "Weights", .weight = "800 900"});
+    add_font("LiberationSerif-Italic.ttf", (RelumeFontFace){.family = "Weights"});
     const char *const cases[][2] = {
         {"100 10px Weights", "10px 'DejaVu Sans'"},
         {"399 10px Weights", "10px 'DejaVu Sans'"},
@@ -170,7 +170,8 @@ static void bold_and_italic_are_made_up_where_they_are_missing(void **state)
     assert_near(width("italic 10px Alone", PLAIN, "l"), second.width);
     assert_near(first.ink.x1, second.ink.x1 - second.ink.y0 / 4);
     assert_near(first.glyphs.items[0].outline->bounds.x1, first.ink.x1);
-    add_font("LiberationSans-BoldItalic.ttf", (RelumeFontFace){"Already", "normal", "normal"});
+    add_font("LiberationSans-BoldItalic.ttf",
+             (RelumeFontFace){.family = "Already", .weight = "normal", .style = "normal"});
     assert_true(same_fonts("italic bold 10px Already", "italic bold " SANS, "l"));
 }
 
@@ -189,7 +190,7 @@ static void a_variable_font_follows_the_weight_and_the_slant(void **state)
     assert_near(width("bold 10px Varied", PLAIN, "Rag"), width("bold 10px Inter", PLAIN, "Rag"));
     shape(&first, "italic 10px Varied", PLAIN, "l");
     assert_true(first.ink.x1 - first.ink.x0 > 0.18);
-    add_font(INTER, (RelumeFontFace){"Pinned", "200", NULL});
+    add_font(INTER, (RelumeFontFace){.family = "Pinned", .weight = "200"});
     assert_true(same_fonts("10px Pinned", "200 10px Varied", "Rag"));
 }
 
@@ -201,8 +202,11 @@ static void bad_fonts_are_refused_with_a_reason(void **state)
     assert_int_equal(relume_register_font("/nowhere.ttf", NULL, &error), RELUME_ERR_IO);
     assert_non_null(strstr(error.message, "/nowhere.ttf"));
     assert_int_equal(relume_register_font(NULL, NULL, NULL), RELUME_ERR_INVALID_ARGUMENT);
-    const RelumeFontFace faces[] = {
-        {"", NULL, NULL}, {"a", "heavy", NULL}, {"a", "0", NULL}, {"a", "1 2 3", NULL}, {"a", NULL, "bold"}};
+    const RelumeFontFace faces[] = {{.family = ""},
+                                    {.family = "a", .weight = "heavy"},
+                                    {.family = "a", .weight = "0"},
+                                    {.family = "a", .weight = "1 2 3"},
+                                    {.family = "a", .style = "bold"}};
     for (size_t i = 0; i < COUNT_OF(faces); i++)
         assert_int_equal(relume_register_font(path, &faces[i], NULL), RELUME_ERR_INVALID_ARGUMENT);
     RelumeBytes file;
@@ -224,8 +228,8 @@ static void damaged_fonts_are_refused_or_drawn(void **state)
         uint8_t *copy = memcpy(malloc(file.size), file.data, file.size);
         for (int change = 0; change < 60; change++)
             copy[random_below(&seed, change < 5 ? 600 : (uint32_t)file.size)] = (uint8_t)random_below(&seed, 256);
-        RelumeStatus status =
-            relume_register_font_data(copy, file.size, &(RelumeFontFace){"Damaged", "400", "normal"}, NULL);
+        RelumeStatus status = relume_register_font_data(
+            copy, file.size, &(RelumeFontFace){.family = "Damaged", .weight = "400", .style = "normal"}, NULL);
         assert_true(status == RELUME_OK || status == RELUME_ERR_BAD_DATA);
         shape(&first, "bold 10px Damaged", PLAIN, "שָׁלוֹם עוֹלָם");
         assert_true(isfinite(first.width + first.ink.x1 + first.metrics.ascent + first.metrics.em_ascent));
@@ -348,7 +352,7 @@ static void cached_words_add_up_to_the_line_shaped_whole(void **state)
                                         "x", "1", "é", ".", "-", ">", "(", "\u00ad"};
     uint64_t seed = 1;
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        add_font(files[i], (RelumeFontFace){"Compared", "400", "normal"});
+        add_font(files[i], (RelumeFontFace){.family = "Compared", .weight = "400", .style = "normal"});
         hb_blob_t *blob = hb_blob_create_from_file(installed(files[i]));
         hb_face_t *face = hb_face_create(blob, 0);
         hb_font_t *font = hb_font_create(face);
