@@ -37,7 +37,10 @@ export abstract class AsyncObject<Signals extends Record<keyof Signals, unknown[
   readonly #signals: readonly string[];
   readonly #slots = new Map<number, () => void>();
 
+  /** Only Relume makes one. */
+  protected constructor(...internal: never);
   /** @internal */
+  protected constructor(identity: Identity | undefined, kind: string, signals: readonly (keyof Signals & string)[]);
   protected constructor(identity: Identity | undefined, kind: string, signals: readonly (keyof Signals & string)[]) {
     super();
     if (identity?.key !== INTERNAL) {

@@ -17,7 +17,10 @@ export class CriticalPicture implements Disposable {
   readonly height: number;
   readonly #held: Held;
 
+  /** Only Relume makes one. */
+  constructor(...internal: never);
   /** @internal */
+  constructor(key: typeof INTERNAL, made: HeldPicture);
   constructor(key: typeof INTERNAL, made: HeldPicture) {
     if ((key as unknown) !== INTERNAL) {
       throw relumeError('ERR_INVALID_ARGUMENT', "a CriticalPicture comes from a Blender's capture, not from new");

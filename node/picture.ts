@@ -37,7 +37,10 @@ export class CkPicture implements Disposable {
   readonly height: number;
   #share: Share | undefined;
 
+  /** Only Relume makes one. */
+  constructor(...internal: never);
   /** @internal */
+  constructor(key: typeof INTERNAL, made: HeldPicture);
   constructor(key: typeof INTERNAL, made: HeldPicture) {
     if ((key as unknown) !== INTERNAL) {
       throw relumeError(

@@ -35,6 +35,10 @@ const MAIN_JOB = `async function main(): Promise<void> {
 void main();
 export function neverCalled(surface: GL.Surface): void {
   // @ts-expect-error
+  new GL.Blender();
+  // @ts-expect-error
+  new GL.CkPicture();
+  // @ts-expect-error
   surface.connect('no-such-signal', () => {});
   // @ts-expect-error
   GL.createCanvas(1, 1).getContext('2d').fillRect('1', 2, 3, 4);

@@ -80,7 +80,10 @@ export class CanvasRenderingContext2D extends ContextState {
   readonly #tape: CanvasTape;
   readonly #settings: Required<ContextSettings>;
 
+  /** Only Relume makes one. */
+  constructor(...internal: never);
   /** @internal */
+  constructor(key: typeof INTERNAL, canvas: Canvas, recorder: Recorder, settings: Required<ContextSettings>);
   constructor(key: typeof INTERNAL, canvas: Canvas, recorder: Recorder, settings: Required<ContextSettings>) {
     idl.requireInternal(key, 'getContext');
     super(recorder);

@@ -112,7 +112,10 @@ class PatternBrush implements Brush {
 export class CanvasPattern {
   readonly #brush: PatternBrush;
 
+  /** Only Relume makes one. */
+  constructor(...internal: never);
   /** @internal */
+  constructor(key: typeof INTERNAL, image: Owned, repeat: number);
   constructor(key: typeof INTERNAL, image: Owned, repeat: number) {
     requireInternal(key, 'createPattern');
     this.#brush = new PatternBrush(image, repeat);

@@ -34,7 +34,10 @@ export class TextMetrics {
   declare readonly alphabeticBaseline: number;
   declare readonly ideographicBaseline: number;
 
+  /** Only Relume makes one. */
+  constructor(...internal: never);
   /** @internal */
+  constructor(key: typeof INTERNAL, values: Float64Array);
   constructor(key: typeof INTERNAL, values: Float64Array) {
     requireInternal(key, 'measureText');
     for (let i = 0; i < NAMES.length; i++) this.#values.push(values[i]);

@@ -44,6 +44,14 @@ RelumeStatus painter_draw(Painter *painter, const RelumePicture *picture, const 
     return status;
 }
 
+void painter_export(Painter *painter, const Bitmap *from, uint8_t *into, size_t stride)
+{
+    Offscreen *offscreen = borrow(painter);
+    offscreen_export(offscreen, from, into, stride);
+    if (offscreen)
+        give_back(offscreen);
+}
+
 void painter_leave(Painter *painter)
 {
     if (!painter->has_joined)

@@ -14,4 +14,8 @@ typedef struct {
 /* As offscreen_draw_over. */
 RelumeStatus painter_draw(Painter *painter, const RelumePicture *picture, const Bitmap *target, bool is_new,
                           RelumeError *error);
+
+/* As offscreen_export. */
+void painter_export(Painter *painter, const Bitmap *from, uint8_t *into, size_t stride);
+
 void painter_leave(Painter *painter);

@@ -83,10 +83,9 @@ void relume_canvas_put_pixels(RelumeCanvas *canvas, const RelumePixels *pixels, 
     relume_image_release(image);
 }
 
-static void export_part(const Bitmap *from, const RelumePixels *into, int64_t x, int64_t y)
+static void export_part(History *history, const Bitmap *from, const RelumePixels *into, int64_t x, int64_t y)
 {
-    for (int row = 0; row < from->height; row++)
-        pixels_export(bytes_at(into, x, y + row), bitmap_at(from, 0, row), (size_t)from->width);
+    painter_export(&history->painter, from, bytes_at(into, x, y), (size_t)into->width * 4);
 }
 
 static RelumeStatus read_part(History *history, PixelRect place, RelumeColorSpace space, const RelumePixels *into,
@@ -98,13 +97,13 @@ static RelumeStatus read_part(History *history, PixelRect place, RelumeColorSpac
         return error_pass_on(error, &failure);
     Bitmap part = {bitmap_at(raster, place.x0, place.y0), place.x1 - place.x0, place.y1 - place.y0, raster->stride};
     if (space == history->space) {
-        export_part(&part, into, x, y);
+        export_part(history, &part, into, x, y);
         return RELUME_OK;
     }
     RelumeImage *image = canvas_image_copy(&part, history->space, NULL);
     const RelumeImage *variant = image ? canvas_image_variant(image, space, false) : NULL;
     if (variant)
-        export_part(canvas_image_bitmap(variant), into, x, y);
+        export_part(history, canvas_image_bitmap(variant), into, x, y);
     relume_image_release(image);
     return variant ? RELUME_OK : FAIL_MEMORY(error);
 }

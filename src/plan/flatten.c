@@ -13,6 +13,7 @@
 typedef struct {
     Schedule *schedule;
     const atomic_bool *interrupted;
+    size_t steps; /* they take turns at the shapes, since large ones tend to be neighbours */
 } Flattening;
 
 static RelumeStatus flatten(const Shape *shape, Workbench *bench)
@@ -31,8 +32,7 @@ static void flatten_some(void *context, int index, int seat)
     const Flattening *flattening = context;
     Schedule *schedule = flattening->schedule;
     Workbench *bench = &schedule->benches.items[seat];
-    size_t first = (size_t)index * SHAPES_PER_STEP, end = MIN(first + SHAPES_PER_STEP, schedule->shapes.count);
-    for (size_t i = first; i < end && !*flattening->interrupted; i++) {
+    for (size_t i = (size_t)index; i < schedule->shapes.count && !*flattening->interrupted; i += flattening->steps) {
         ShapeState *state = &schedule->shapes.items[i];
         if (!state->is_needed)
             continue;
@@ -57,9 +57,9 @@ RelumeStatus schedule_flatten(Schedule *schedule, Crew crew, RelumeError *error)
         schedule->benches.items[schedule->benches.count++] = (Workbench){0};
     for (size_t i = 0; i < threads; i++)
         edges_clear(&schedule->benches.items[i].edges);
-    Flattening flattening = {schedule, thread_interruption()};
-    pool_for(crew.pool, (int)((count + SHAPES_PER_STEP - 1) / SHAPES_PER_STEP), (int)threads, flatten_some,
-             &flattening);
+    Flattening flattening = {schedule, thread_interruption(),
+                             MAX((count + SHAPES_PER_STEP - 1) / SHAPES_PER_STEP, threads)};
+    pool_for(crew.pool, (int)flattening.steps, (int)threads, flatten_some, &flattening);
     for (size_t i = 0; i < count; i++) {
         if (schedule->shapes.items[i].status == RELUME_ERR_LIMIT)
             return FAIL(error, RELUME_ERR_LIMIT,

@@ -13,6 +13,9 @@
 
 #define SMALL_AREA 50000
 
+/* In one step. That is a huge page, for which threads would otherwise wait on one another. */
+#define EXPORTED_PIXELS (512 << 10)
+
 struct Offscreen {
     Plan plan;
     Bands bands;
@@ -97,6 +100,29 @@ RelumeStatus offscreen_draw_over(Offscreen *offscreen, const RelumePicture *pict
     PlanFrame frame = {target->width, target->height, 1, !is_new, NULL, false};
     RelumeStatus status = plan_build(&offscreen->plan, picture->scene, picture->textures, frame, error);
     return status ? status : execute_with(&offscreen->bands, &offscreen->plan, target, error);
+}
+
+typedef struct {
+    const Bitmap *from;
+    uint8_t *into;
+    size_t stride;
+    int rows; /* of one step */
+} Export;
+
+static void export_rows(void *context, int index, int seat)
+{
+    (void)seat;
+    const Export *export = context;
+    for (int y = index * export->rows; y < MIN((index + 1) * export->rows, export->from->height); y++)
+        pixels_export(export->into + (size_t)y * export->stride, bitmap_at(export->from, 0, y),
+                      (size_t) export->from->width);
+}
+
+void offscreen_export(Offscreen *offscreen, const Bitmap *from, uint8_t *into, size_t stride)
+{
+    Export export = {from, into, stride, EXPORTED_PIXELS / from->width};
+    Crew crew = offscreen ? offscreen->bands.crew : (Crew){NULL, 1};
+    pool_for(crew.pool, (from->height + export.rows - 1) / export.rows, crew.threads, export_rows, &export);
 }
 
 /* No upkeep hears of what a picture loads, so it is unloaded again here. */

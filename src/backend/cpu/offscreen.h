@@ -19,6 +19,10 @@ void offscreen_destroy(Offscreen *offscreen);
 RelumeStatus offscreen_draw_over(Offscreen *offscreen, const RelumePicture *picture, const Bitmap *target, bool is_new,
                                  RelumeError *error);
 
+/* As pixels_export for each row, on all its threads, or with NULL on this one. The rows of `into` are `stride` bytes
+ * apart. */
+void offscreen_export(Offscreen *offscreen, const Bitmap *from, uint8_t *into, size_t stride);
+
 /* A scene on its way over a texture's content. Zeroed, it is empty; after a failure it still needs finishing. */
 typedef struct {
     Plan plan;
