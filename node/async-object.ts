@@ -51,10 +51,10 @@ export abstract class AsyncObject<Signals extends Record<keyof Signals, unknown[
     this.#signals = signals;
     receive(identity.handle, (name, value) => {
       if (name === 'closed') this.#handle = undefined;
-      const noted = this.note ? this.note(name, value) : value;
+      const noted = this.note(name, value);
       // Not `emit`, where a slot that throws would keep the signal from those after it.
       for (const listener of (this as EventEmitter).rawListeners(name) as Listener[]) {
-        callApplication(() => listener.apply(this, noted === undefined ? [] : [noted]));
+        callApplication(() => listener.apply(this, noted));
       }
     });
   }
@@ -82,8 +82,10 @@ export abstract class AsyncObject<Signals extends Record<keyof Signals, unknown[
     return this.#handle;
   }
 
-  /** @internal Takes note of a signal before the slots do, and gives the value that they get. */
-  protected note?(name: string, value: unknown): unknown;
+  /** @internal Takes note of a signal before the slots do, and gives their arguments. */
+  protected note(_name: string, value: unknown): unknown[] {
+    return value === undefined ? [] : [value];
+  }
 
   /** `on`, returning a slot id. Both throw on an unknown signal name. */
   connect<Name extends keyof Signals>(signal: Name, slot: (...args: Signals[Name]) => void): number {

@@ -1,7 +1,7 @@
 // What draws scenes on a surface.
 import { AsyncObject, type Identity } from './async-object.js';
 import { call } from './channel.js';
-import type { Pixels } from './check.js';
+import type { ReadPixels } from './check.js';
 import { CriticalPicture } from './critical.js';
 import { INTERNAL } from './internal.js';
 import { native, type HeldPicture } from './native.js';
@@ -31,10 +31,10 @@ export class Blender extends AsyncObject<BlenderSignals> {
   }
 
   /** @internal */
-  protected override note(): unknown {
+  protected override note(): unknown[] {
     const captured = this.#captured;
     this.#captured = undefined;
-    return captured;
+    return captured ? [captured] : [];
   }
 
   /**
@@ -50,7 +50,7 @@ export class Blender extends AsyncObject<BlenderSignals> {
   }
 
   /** The shown scene, as the current back end draws it. */
-  readPixels(): Promise<Pixels> {
+  readPixels(): Promise<ReadPixels> {
     return call((number) => native.readBlender(number, this.handle));
   }
 

@@ -11,9 +11,21 @@ export interface Pixels {
   height: number;
 }
 
+/** Pixels that Relume has made. */
+export interface ReadPixels extends Pixels {
+  data: Uint8ClampedArray;
+}
+
+/** @internal For a value that is one step short of what the call takes. */
+export function hintFor(value: unknown): string {
+  if (types.isPromise(value)) return ' (is an await missing?)';
+  const maker = ['toPicture', 'sanitize'].find((name) => name in Object(value));
+  return maker ? ` (its ${maker}() gives a CkPicture)` : '';
+}
+
 export function invalid(name: string, expected: string, value: unknown): RelumeError {
   const shown = inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 60, breakLength: Infinity });
-  return relumeError('ERR_INVALID_ARGUMENT', `${name} must be ${expected}, not ${shown}`);
+  return relumeError('ERR_INVALID_ARGUMENT', `${name} must be ${expected}, not ${shown}${hintFor(value)}`);
 }
 
 export function finite(value: unknown, name: string): number {
@@ -42,7 +54,8 @@ export function boolean(value: unknown, name: string): boolean {
 
 /** C would stop reading at a NUL, and so act on another string. */
 export function text(value: unknown, name: string): string {
-  if (typeof value !== 'string' || value.includes('\0')) throw invalid(name, 'a string with no NUL in it', value);
+  if (typeof value !== 'string') throw invalid(name, 'a string', value);
+  if (value.includes('\0')) throw invalid(name, 'a string with no NUL in it', value);
   return value;
 }
 
@@ -60,7 +73,7 @@ export function choice(value: unknown, name: string, choices: readonly string[])
 
 export function descriptor(value: unknown): number {
   if (typeof value === 'number') return value;
-  throw invalid('a texture', types.isPromise(value) ? 'a descriptor (is an await missing?)' : 'a descriptor', value);
+  throw invalid('a texture', 'a descriptor', value);
 }
 
 export function isFile(source: unknown): source is string | URL | Uint8Array {
@@ -84,8 +97,9 @@ export function file(value: unknown): string | Uint8Array {
 }
 
 /** A plain copy of the three fields, so that no getter can answer differently later. */
-export function pixels(value: Pixels): Pixels {
-  const { data, width, height } = object(value, 'the pixels');
+export function pixels(value: Pixels, name = 'the pixels', expected = 'an object with data, width and height'): Pixels {
+  const { data, width, height } = Object(value) as Pixels;
+  if (typeof data !== 'object') throw invalid(name, expected, value);
   if (!types.isUint8Array(data) && !types.isUint8ClampedArray(data)) {
     throw invalid("the pixels' data", 'a Uint8Array or a Uint8ClampedArray', data);
   }

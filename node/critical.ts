@@ -15,6 +15,8 @@ export class CriticalPicture implements Disposable {
   /** In points. */
   readonly width: number;
   readonly height: number;
+  /** The surface's pixels per point. The CkPicture's `toPixels` gives the frame's own pixels at this scale. */
+  readonly scale: number;
   readonly #held: Held;
 
   /** Only Relume makes one. */
@@ -27,6 +29,7 @@ export class CriticalPicture implements Disposable {
     }
     this.width = made.width;
     this.height = made.height;
+    this.scale = made.scale;
     this.#held = made.held;
   }
 

@@ -79,10 +79,10 @@ export class Display extends AsyncObject<DisplaySignals> {
   }
 
   /** @internal */
-  protected override note(name: string, value: unknown): unknown {
+  protected override note(name: string, value: unknown): unknown[] {
     if (name === 'context-created') this.#context = { ...(value as Context) };
     if (name === 'monitors-changed') this.#monitors = freeze(value as Monitor[]);
-    return value;
+    return super.note(name, value);
   }
 
   /** The compositor has the last word on the size. */

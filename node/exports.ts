@@ -13,7 +13,7 @@ export { Image, loadImage, type ImageFile } from './canvas/image.js';
 export { Path2D } from './canvas/path2d.js';
 export { CanvasGradient, CanvasPattern } from './canvas/styles.js';
 export { TextMetrics } from './canvas/text-metrics.js';
-export type { Pixels } from './check.js';
+export type { Pixels, ReadPixels } from './check.js';
 export type { BlendMode } from './blends.js';
 export { CriticalPicture } from './critical.js';
 export { Display, type Backend, type Context, type DisplaySignals } from './display.js';

@@ -1,7 +1,7 @@
 // Loads the addon, and describes it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Pixels } from './check.js';
+import type { Pixels, ReadPixels } from './check.js';
 import type { RelumeError } from './errors.js';
 import type { DisplayStats, SurfaceStats } from './stats.js';
 import type { NativeSettings } from './window.js';
@@ -26,6 +26,7 @@ export interface HeldPicture {
   held: Held;
   width: number;
   height: number;
+  scale: number;
 }
 
 /** A path, a file's bytes, checked pixels or a picture. */
@@ -77,7 +78,7 @@ interface Native {
 
   deserialize(bytes: Uint8Array): HeldPicture;
   serialize(picture: Held): Uint8Array;
-  toPixels(picture: Held, scale: number): Promise<Pixels>;
+  toPixels(picture: Held, scale: number): Promise<ReadPixels>;
   release(picture: Held): void;
   isValid(critical: Held): boolean;
   sanitize(critical: Held): HeldPicture;

@@ -1,7 +1,7 @@
 // Pictures: values that need no host.
 import { types } from 'node:util';
 import * as check from './check.js';
-import type { Pixels } from './check.js';
+import type { ReadPixels } from './check.js';
 import { relumeError } from './errors.js';
 import { INTERNAL } from './internal.js';
 import { native, type Held, type HeldPicture } from './native.js';
@@ -56,8 +56,7 @@ export class CkPicture implements Disposable {
   static {
     shareOf = (picture) => {
       if (typeof picture !== 'object' || picture === null || !(#share in picture)) {
-        const hint = types.isPromise(picture) ? 'is an await missing?' : 'sanitize() makes one of a CriticalPicture';
-        throw check.invalid('the picture', `a CkPicture (${hint})`, picture);
+        throw check.invalid('the picture', 'a CkPicture', picture);
       }
       if (!picture.#share) throw relumeError('ERR_CLOSED', 'the picture has been disposed of');
       return picture.#share;
@@ -76,7 +75,7 @@ export class CkPicture implements Disposable {
   }
 
   /** Rasterises on the CPU, off the caller's thread. `scale` is pixels per point, and the sides are rounded up. */
-  async toPixels(options: { scale?: number } = {}): Promise<Pixels> {
+  async toPixels(options: { scale?: number } = {}): Promise<ReadPixels> {
     const { scale = 1 } = check.object(options, 'the options');
     check.finite(scale, 'scale');
     const share = shareOf(this).join();

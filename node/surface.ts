@@ -77,12 +77,12 @@ export class Surface extends AsyncObject<SurfaceSignals> {
   }
 
   /** @internal */
-  protected override note(name: string, value: unknown): unknown {
+  protected override note(name: string, value: unknown): unknown[] {
     if (name === 'closed') this.#siblings.delete(this);
     if (name === 'resize') this.#size = { ...(value as Size) };
     if (name === 'state-changed') this.#state = { ...(value as SurfaceState) };
     if (name === 'focus' || name === 'blur') this.#focused = name === 'focus';
-    return value;
+    return super.note(name, value);
   }
 
   /** One at a time for each Surface. `textures` is from createTextureManager; without it the Blender gets its own. */

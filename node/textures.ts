@@ -3,9 +3,8 @@ import { types } from 'node:util';
 import { AsyncObject, type Identity } from './async-object.js';
 import { call } from './channel.js';
 import * as check from './check.js';
-import type { Pixels } from './check.js';
+import type { Pixels, ReadPixels } from './check.js';
 import { parseColor } from './color.js';
-import { CriticalPicture } from './critical.js';
 import { native, type NativeSource, type NativeTextureOptions } from './native.js';
 import { CkPicture, shareOf } from './picture.js';
 import { recordingOf, type Scene } from './scene.js';
@@ -47,8 +46,11 @@ export interface TextureInfo {
 export interface TextureSignals {
   /** The descriptor is no longer valid, by `delete` or because the manager closed. */
   'texture-deleted': [TextureId];
-  /** It had no backup. The descriptor stays valid, and draws nothing until it is changed. */
-  'texture-lost': [TextureId];
+  /**
+   * It had no backup. The descriptor stays valid, and draws nothing until it is changed. If its restore function failed,
+   * `cause` is what that threw, or why its answer was refused.
+   */
+  'texture-lost': [id: TextureId, cause?: unknown];
   closed: [];
 }
 
@@ -103,9 +105,8 @@ function toOptions(options: TextureOptions & { face?: number } = {}): NativeText
 
 function toSource(source: TextureSource): NativeSource {
   if (check.isFile(source)) return check.file(source);
-  const isMeantAsPicture =
-    source instanceof CkPicture || (source as unknown) instanceof CriticalPicture || types.isPromise(source);
-  return isMeantAsPicture ? shareOf(source).held : check.pixels(source);
+  if (source instanceof CkPicture) return shareOf(source).held;
+  return check.pixels(source, 'the source', "a path, a file: URL, a file's bytes, pixels or a CkPicture");
 }
 
 /**
@@ -115,6 +116,8 @@ function toSource(source: TextureSource): NativeSource {
  */
 export class TextureManager extends AsyncObject<TextureSignals> {
   readonly #restorers = new Map<TextureId, RestoreFunction>();
+  /** Until the 'texture-lost' that each leads to. */
+  readonly #failures = new Map<TextureId, unknown>();
 
   /** @internal */
   constructor(identity: Identity) {
@@ -122,10 +125,16 @@ export class TextureManager extends AsyncObject<TextureSignals> {
   }
 
   /** @internal */
-  protected override note(name: string, value: unknown): unknown {
-    if (name === 'texture-deleted') this.#restorers.delete(value as TextureId);
-    if (name === 'restore-requested') void this.#answer(value as { id: TextureId; ticket: number });
-    return value;
+  protected override note(name: string, value: unknown): unknown[] {
+    if (name === 'restore-requested') {
+      void this.#answer(value as { id: TextureId; ticket: number });
+      return [];
+    }
+    const id = value as TextureId;
+    const cause = this.#failures.get(id);
+    this.#failures.delete(id);
+    if (name === 'texture-deleted') this.#restorers.delete(id);
+    return name === 'texture-lost' && cause !== undefined ? [id, cause] : super.note(name, id);
   }
 
   /** Whatever goes wrong, the application hears of it by 'texture-lost'. */
@@ -134,9 +143,11 @@ export class TextureManager extends AsyncObject<TextureSignals> {
       call((number) =>
         native.supply(number, this.handle, id, ticket, source === undefined ? source : toSource(source)),
       );
+    this.#failures.delete(id);
     try {
       await supply(await this.#restorers.get(id)?.());
-    } catch {
+    } catch (error) {
+      if (this.#restorers.has(id)) this.#failures.set(id, error);
       await supply().catch(() => undefined);
     }
   }
@@ -249,7 +260,7 @@ export class TextureManager extends AsyncObject<TextureSignals> {
   }
 
   /** Textures are stored premultiplied, so the colour of a translucent pixel comes back rounded. */
-  readPixels(id: TextureId): Promise<Pixels> {
+  readPixels(id: TextureId): Promise<ReadPixels> {
     return call((number) => native.readTexture(number, this.handle, check.descriptor(id)));
   }
 

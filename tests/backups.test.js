@@ -149,8 +149,15 @@ for (const backend of BACKENDS) {
       const slow = () => new Promise((resolve) => answers.push(resolve));
       const restores = [assert.fail, () => solid(2, 2, BLUE), () => 'absent.png', () => 7, slow, slow, slow];
       await Promise.all(restores.map((restore, i) => textures.restoreOnLostContext(ids[i], restore)));
+      const causes = new Map();
+      textures.connect('texture-lost', (id, cause) => causes.set(id, cause?.code));
       await display.loseContext();
       await shows(...Array(7).fill(CLEAR), RED);
+      assert.deepEqual(
+        ids.slice(0, 5).map((id) => causes.get(id)),
+        ['ERR_ASSERTION', 'ERR_INVALID_ARGUMENT', 'ERR_IO', 'ERR_INVALID_ARGUMENT', undefined],
+      );
+      await assert.rejects(textures.readPixels(ids[0]), /was not restored/);
       assert.deepEqual(
         lost.sort((a, b) => a - b),
         ids.slice(0, 7).sort((a, b) => a - b),

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import * as GL from 'relume';
 import { context, inkOf, pixelsOf } from './support/canvas.js';
@@ -143,4 +143,22 @@ test('a stored picture with text replays in a process that has no fonts', async 
   });
   assert.ok(inkOf(ctx) > 1000);
   assertPixels({ data: readFileSync(join(folder, 'pixels')), width: 300, height: 80 }, pixelsOf(ctx));
+});
+
+test('on a machine with the Liberation fonts alone, each generic family is of its kind', async (t) => {
+  const folder = temporaryFolder(t);
+  const fonts = dirname(execFileSync('fc-match', ['--format=%{file}', 'Liberation Mono'], { encoding: 'utf8' }));
+  const config = `<dir>${fonts}</dir><cachedir>${folder}</cachedir><include>/etc/fonts/conf.d</include>`;
+  writeFileSync(join(folder, 'fonts.conf'), `<fontconfig>${config}</fontconfig>`);
+  const compare = (GL) => {
+    const ctx = GL.createCanvas(1, 1).getContext('2d');
+    const width = (family) => Object.assign(ctx, { font: `20px ${family}` }).measureText('Mimi').width;
+    const kind = (family) => ['Mono', 'Sans', 'Serif'].find((each) => width(`Liberation ${each}`) === width(family));
+    console.log(
+      ['monospace', 'ui-monospace', 'Absent, monospace', 'system-ui', 'sans-serif', 'serif'].map(kind).join(),
+    );
+  };
+  await assertRuns(t, compare, /^Mono,Mono,Mono,Sans,Sans,Serif\n$/, {
+    env: { FONTCONFIG_FILE: join(folder, 'fonts.conf') },
+  });
 });

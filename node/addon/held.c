@@ -110,7 +110,7 @@ napi_value make_held(Addon *addon, RelumePicture *picture, RelumeCriticalPicture
     RelumeSize size = critical ? relume_critical_size(critical)
                                : (RelumeSize){relume_picture_width(picture), relume_picture_height(picture), 1};
     return MAKE_OBJECT(env, {"held", value}, {"width", make_number(env, size.width)},
-                       {"height", make_number(env, size.height)});
+                       {"height", make_number(env, size.height)}, {"scale", make_number(env, size.scale)});
 }
 
 Held *get_held(napi_env env, napi_value value)

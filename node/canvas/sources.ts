@@ -1,5 +1,5 @@
 // What drawImage and createPattern take.
-import { types } from 'node:util';
+import { invalid } from '../check.js';
 import type { OwnedImage } from './native.js';
 
 /** A Canvas and an Image have a method of this name. It gives undefined while there is nothing to draw. */
@@ -16,7 +16,5 @@ export interface Drawable {
 
 export function toDrawable(value: unknown): Drawable {
   if ((value as Partial<Drawable> | undefined)?.[AS_SOURCE]) return value as Drawable;
-  throw new TypeError(
-    `the image must be a Canvas or an Image${types.isPromise(value) ? '; is an await missing?' : ''}`,
-  );
+  throw new TypeError(invalid('the image', 'a Canvas or an Image', value).message);
 }

@@ -193,7 +193,8 @@ static void read_current(Call *call)
         return;
     if (own->texture->is_lost)
         error_set(&call->result.error, RELUME_ERR_TEXTURE_LOST,
-                  "texture %" PRIu64 " had no backup, and was lost with the device; update it", call->id);
+                  "texture %" PRIu64 " was lost with the device, and %s; update it", call->id,
+                  own->texture->restore == FROM_APPLICATION ? "was not restored when asked for" : "had no backup");
     own->current = content_retain(own->texture->content);
     if (!call_failed(call))
         call_start_job(call, call->host->workers, export_current);

@@ -220,7 +220,7 @@ static const char *other_name(const Synonym *synonyms, const char *name)
     return synonyms->other;
 }
 
-Typeface *system_match(const FontFamily *family, const Traits *traits)
+static Typeface *match_family(const FontFamily *family, const Traits *traits)
 {
     /* Drawing code from the web is laid out for the fonts that Chromium takes for these. */
     static const Synonym usual[] = {{"sans-serif", "Arial"},
@@ -238,8 +238,6 @@ Typeface *system_match(const FontFamily *family, const Traits *traits)
                                     {"Times New Roman", "Times"},
                                     {"Courier New", "Courier"},
                                     {0}};
-    if (!start())
-        return NULL;
     const char *name = family->name, *synonym = other_name(configured, name);
     if (synonym)
         return match_name(synonym, true, traits);
@@ -247,6 +245,24 @@ Typeface *system_match(const FontFamily *family, const Traits *traits)
     const char *second = family->is_generic ? name : other_name(twins, name);
     Typeface *found = first ? match_name(first, false, traits) : NULL;
     return found || !second ? found : match_name(second, family->is_generic, traits);
+}
+
+Typeface *system_match(const FontFamily *family, const Traits *traits)
+{
+    /* For a machine with none of the fonts that the configuration names for these, such as one with Liberation alone.
+     */
+    static const Synonym last_resorts[] = {{"monospace", "Courier New"},
+                                           {"ui-monospace", "Courier New"},
+                                           {"system-ui", "Arial"},
+                                           {"ui-sans-serif", "Arial"},
+                                           {"ui-rounded", "Arial"},
+                                           {"sans", "Arial"},
+                                           {0}};
+    if (!start())
+        return NULL;
+    Typeface *found = match_family(family, traits);
+    const char *last = found ? NULL : other_name(last_resorts, family->name);
+    return last ? match_name(last, false, traits) : found;
 }
 
 static const Family *fallback_order(hb_language_t language)
