@@ -122,6 +122,33 @@ for (const backend of BACKENDS) {
       }
     });
 
+    test('a skew slants a blur, a shadow and a backdrop', async (t) => {
+      const { draw } = await open(t, backend, { width: 90, height: 70 });
+      for (const [matrix, deviation] of [
+        [[1, 0, 1, 1], 3],
+        [[1, -1.5, 0, 1], 6],
+        [[2, 2, -0.5, 0.5], 4],
+        [[1, 0, 0.4, 1], 11],
+      ]) {
+        const [a, b, c, d] = matrix;
+        const filter = `blur(${deviation}px)`;
+        const place = (builder) => builder.addColor('black').pushTransform(...matrix, 45, 35);
+        const square = (builder, x = -10) => rect(builder, x, -10, 20, 20, 'white');
+        const level = (x, y) => {
+          const [dx, dy] = [x + 0.5 - 45, y + 0.5 - 35];
+          const local = [d * dx - c * dy, a * dy - b * dx].map((each) => each / (a * d - b * c));
+          return local.reduce((all, at) => all * bellBetween(-100, 100, at * 10, deviation * 10), 255);
+        };
+        const expected = paint(90, 70, (x, y) => [...Array(3).fill(level(x, y)), 255]);
+        const check = async (what, write) => assertPixels(await draw(write), expected, 6, `${what} under ${matrix}`);
+        await check('a blur', (builder) => square(place(builder).pushFilter(filter)));
+        await check('a shadow', (builder) =>
+          square(place(builder).pushFilter(`drop-shadow(200px 0 ${deviation}px white)`), -210),
+        );
+        await check('a backdrop', (builder) => square(place(builder)).addBackdropFilter(filter));
+      }
+    });
+
     test("a filter's lengths follow the transform, and the clip around it cuts its result", async (t) => {
       const { draw } = await open(t, backend, { width: 40, height: 40 });
       const small = await draw((b) =>

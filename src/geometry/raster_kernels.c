@@ -81,8 +81,10 @@ static void find_crossings(Steps *steps, int count)
         F32 share = to_float(way) / to_float(whole | (whole == 0));
         /* The offset keeps these positive, where truncating rounds. A jump may come out as anything. */
         const int offset = 2 * SUBPIXELS;
-        store(steps->crossing_x + i, (U32)(x0 - offset + truncate_float(share * to_float(dx) + (offset + 0.5F))));
-        store(steps->crossing_y + i, (U32)(y0 - offset + truncate_float(share * to_float(dy) + (offset + 0.5F))));
+        store(steps->crossing_x + i,
+              (U32)(x0 - offset + truncate_float(share * to_float(dx) + ((float)offset + 0.5F))));
+        store(steps->crossing_y + i,
+              (U32)(y0 - offset + truncate_float(share * to_float(dy) + ((float)offset + 0.5F))));
     }
 }
 

@@ -188,7 +188,8 @@ static RelumeStatus read_band(const Bmp *bmp, const uint8_t *band, size_t size, 
     int width, rows, channels;
     uint8_t *pixels = stbi_load_from_memory(band, (int)size, &width, &rows, &channels, 4);
     if (!pixels)
-        return fail_damaged("its colour masks make no sense", error);
+        return strcmp(stbi_failure_reason(), "outofmem") ? fail_damaged("its colour masks make no sense", error)
+                                                         : FAIL_MEMORY(error);
     size_t row_size = (size_t)width * sizeof(Pixel);
     for (int y = 0; y < rows; y++)
         memcpy(row_of(bmp, rgba, first + y), pixels + (size_t)y * row_size, row_size);

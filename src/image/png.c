@@ -19,7 +19,16 @@ typedef struct {
     PngChunks chunks;
     PixelSize screen; /* with a late frame: the animation's size, and the frame's place */
     PixelRect place;
+    bool lacked_memory;
 } Reading;
+
+/* libpng tells of a failed allocation as it does of damage, or goes on without the chunk that needed it. */
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    void *memory = malloc(size);
+    ((Reading *)png_get_mem_ptr(png))->lacked_memory |= !memory;
+    return memory;
+}
 
 static void on_error(png_structp png, png_const_charp message)
 {
@@ -128,13 +137,14 @@ RelumeStatus decode_png(const RelumeBytes *file, Decoded *decoded, RelumeError *
             return status;
         reading.rest = still;
     }
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_structp png =
+        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, error, on_error, on_warning, &reading, allocate, NULL);
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &reading.rest, read_bytes);
     RelumeStatus status = info ? read_guarded(png, info, &reading, decoded, error) : FAIL_MEMORY(error);
     png_destroy_read_struct(&png, &info, NULL);
     free(still.data);
-    return status;
+    return reading.lacked_memory ? FAIL_MEMORY(error) : status;
 }
 
 /* The default, 6, takes several times as long and saves little. */

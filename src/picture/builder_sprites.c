@@ -6,8 +6,8 @@
 /* False if there is nothing to add. */
 static bool describe(RelumeBuilder *builder, RelumeTextureId id, const RelumeSprites *sprites, SpritesOp *op)
 {
-    if (!builder_require(builder, sprites && (sprites->transforms || !sprites->count),
-                         "the sprites have no transforms"))
+    bool is_valid = sprites && (sprites->transforms || !sprites->count);
+    if (!builder_require(builder, is_valid, "the sprites have no transforms") || !is_valid)
         return false;
     size_t count = MIN(sprites->count, MAX_SCENE_WEIGHT); /* more are refused later, and could overflow here */
     *op = (SpritesOp){.count = (uint32_t)count, .has_sources = sprites->sources, .has_tints = sprites->tints};

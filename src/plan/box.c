@@ -263,7 +263,7 @@ ALWAYS_INLINE size_t blit_sprites(Planner *planner, const Sampler sampler, const
         const float *t = sprites.transforms + 6 * i, *source = sprites.sources ? sprites.sources + 4 * i : NULL;
         Pixel tint = sprites.tints ? pixel_from_color(sprites.tints[i]) : PIXEL_WHITE;
         __builtin_prefetch(t + PREFETCHED_FLOATS);
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a negative zero only goes the longer way
+        // NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): a negative zero only goes the longer way
         if (memcmp(t, unturned, sizeof unturned) != 0 || !take_corner(&matrix, (Point){t[4], t[5]}, &at) ||
             (source &&
              !take_texels(sampler.content, (RelumeRect){source[0], source[1], source[2], source[3]}, &at.texels)) ||

@@ -20,6 +20,9 @@
 /* A blur below this changes no 8-bit value. */
 #define LEAST_DEVIATION 0.2
 
+/* Nor does a blur that is slanted by less than this look different. */
+#define LEAST_SLOPE (1.0 / 128)
+
 /* The last items of the plan. */
 typedef struct {
     Planner *planner;
@@ -34,6 +37,7 @@ typedef struct {
     int width, height;
     double x, y;
     int texel_width, texel_height;
+    const Matrix *slant; /* moves it from there; NULL for none */
 } Sprite;
 
 /* A blur along one axis. */
@@ -60,6 +64,24 @@ static void axes_of(const Matrix *m, const FilterStep *step, Axis axes[2])
 {
     axes[0] = axis_of(step->sigma * hypot(m->a, m->c));
     axes[1] = axis_of(step->sigma * hypot(m->b, m->d));
+}
+
+/*
+ * Under a skew a blur spreads along a slanted ellipse. Gives the shear that makes that upright, about the middle of
+ * `at`, and the axes there. It slides by at most a pixel for each pixel. False if there is no need, or no room.
+ */
+static bool find_shear(const Matrix *m, const FilterStep *step, PixelRect at, Matrix *shear, Axis axes[2])
+{
+    double xx = m->a * m->a + m->c * m->c, yy = m->b * m->b + m->d * m->d, xy = m->a * m->b + m->c * m->d;
+    double slope = xy / MAX(xx, yy);
+    double slide = fabs(slope) * (xx > yy ? pixel_rect_width(at) : pixel_rect_height(at));
+    if (!(fabs(slope) > LEAST_SLOPE && (axes[0].radius || axes[1].radius)) ||
+        slide + (xx > yy ? pixel_rect_height(at) : pixel_rect_width(at)) > RELUME_MAX_SIDE)
+        return false;
+    Point centre = {(at.x0 + at.x1) / 2.0, (at.y0 + at.y1) / 2.0};
+    *shear = xx > yy ? (Matrix){1, -slope, 0, 1, 0, slope * centre.x} : (Matrix){1, 0, -slope, 1, slope * centre.y, 0};
+    axes[xx > yy] = axis_of(step->sigma * sqrt(MAX(MIN(xx, yy) - slope * xy, 0)));
+    return true;
 }
 
 static Point offset_of(const Matrix *m, const FilterStep *step)
@@ -131,7 +153,7 @@ static Sprite take_tail(Tail *tail, PixelRect area)
     Plan *plan = tail->planner->plan;
     size_t count = plan->items.count - tail->begin;
     const Item *items = count ? plan->items.items + tail->begin : NULL;
-    Sprite sprite = {0, pixel_rect_width(area), pixel_rect_height(area), area.x0, area.y0, 1, 1};
+    Sprite sprite = {0, pixel_rect_width(area), pixel_rect_height(area), area.x0, area.y0, 1, 1, NULL};
     bool is_layer = count == 1 && items->kind == ITEM_BLIT && items->from_layer && items->color == PIXEL_WHITE &&
                     items->blend == RELUME_SOURCE_OVER && memcmp(&items->bounds, &area, sizeof area) == 0 &&
                     pixel_rect_area(items->texels) == pixel_rect_area(area);
@@ -205,15 +227,16 @@ static Sprite blur(const Tail *tail, Sprite sprite, const Axis axes[2], bool whi
 static void draw_sprite(Tail *tail, Sprite sprite, Pixel tint, RelumeBlend blend)
 {
     Planner *planner = tail->planner;
-    Area area = {sprite.x, sprite.y, sprite.x + sprite.width * sprite.texel_width,
-                 sprite.y + sprite.height * sprite.texel_height};
+    Matrix place = {sprite.texel_width, 0, 0, sprite.texel_height, sprite.x, sprite.y};
+    if (sprite.slant)
+        place = matrix_multiply(sprite.slant, &place);
+    Area area = matrix_apply_area(&place, (Area){0, 0, sprite.width, sprite.height});
     PixelRect bounds = cut_area(&area, &planner->state.clip.area);
     if (pixel_rect_is_empty(bounds) || !tint || planner->error.code)
         return;
     Item item = item_blit(bounds, round_down(sprite.x), round_down(sprite.y), sprite.width, sprite.height, tint);
-    if (sprite.texel_width * sprite.texel_height > 1 || !is_whole(sprite.x) || !is_whole(sprite.y)) {
-        Matrix inverse =
-            invert_at(&(Matrix){sprite.texel_width, 0, 0, sprite.texel_height, sprite.x, sprite.y}, bounds);
+    if (sprite.slant || sprite.texel_width * sprite.texel_height > 1 || !is_whole(sprite.x) || !is_whole(sprite.y)) {
+        Matrix inverse = invert_at(&place, bounds);
         item.kind = ITEM_LINEAR;
         set_mapping(&item, &inverse, &everywhere);
     }
@@ -224,6 +247,24 @@ static void draw_sprite(Tail *tail, Sprite sprite, Pixel tint, RelumeBlend blend
     tail->bounds = pixel_rect_union(tail->bounds, bounds);
 }
 
+/* Leaves the tail sheared, and gives what it was. What lies outside a layer is its edge, hence the margin. */
+static Sprite shear_tail(Tail *tail, const Matrix *shear)
+{
+    Planner *planner = tail->planner;
+    PixelRect at = tail->bounds;
+    int margin = !tail->is_backdrop;
+    Sprite source = take_tail(tail, pixel_rect(at.x0 - margin, at.y0 - margin, at.x1 + margin, at.y1 + margin));
+    Clip clip = planner->state.clip;
+    Drawn drawn = planner->drawn;
+    planner->state.clip = clip_of_pixels(pixel_rect(-INT16_MAX, -INT16_MAX, INT16_MAX, INT16_MAX));
+    source.slant = shear;
+    draw_sprite(tail, source, PIXEL_WHITE, RELUME_SOURCE_OVER);
+    source.slant = NULL;
+    planner->state.clip = clip;
+    planner->drawn = drawn;
+    return source;
+}
+
 /* No alpha depends on a colour, so things that differ only in colour can share a shadow. */
 static void whiten(const Tail *tail)
 {
@@ -232,24 +273,40 @@ static void whiten(const Tail *tail)
         plan->items.items[i].color = pixel_scale(PIXEL_WHITE, plan->items.items[i].color >> 24);
 }
 
+static void apply_blur(Tail *tail, const FilterStep *step)
+{
+    const Matrix *m = &tail->planner->state.matrix;
+    bool is_shadow = step->kind != FILTER_BLUR;
+    if (step->kind == FILTER_SHADOW)
+        whiten(tail);
+    Axis axes[2];
+    axes_of(m, step, axes);
+    Matrix shear, back;
+    bool is_slanted = find_shear(m, step, tail->bounds, &shear, axes);
+    Sprite source = is_slanted ? shear_tail(tail, &shear) : take_tail(tail, blur_area(tail, axes));
+    if (tail->planner->error.code)
+        return;
+    Sprite blurred = blur(tail, is_slanted ? take_tail(tail, blur_area(tail, axes)) : source, axes, is_shadow);
+    Point offset = offset_of(m, step);
+    if (is_slanted) {
+        back = (Matrix){1, -shear.b, -shear.c, 1, offset.x - shear.e, offset.y - shear.f};
+        blurred.slant = &back;
+    } else {
+        blurred.x += offset.x;
+        blurred.y += offset.y;
+    }
+    draw_sprite(tail, blurred, is_shadow ? pixel_from_color(step->color) : PIXEL_WHITE, RELUME_SOURCE_OVER);
+    if (step->kind == FILTER_DROP_SHADOW)
+        draw_sprite(tail, source, PIXEL_WHITE, RELUME_SOURCE_OVER);
+}
+
 static void apply_step(Tail *tail, const FilterStep *step)
 {
     Planner *planner = tail->planner;
-    bool is_shadow = step->kind == FILTER_SHADOW || step->kind == FILTER_DROP_SHADOW;
     if (pixel_rect_is_empty(tail->bounds))
         return;
-    if (step->kind == FILTER_BLUR || is_shadow) {
-        Axis axes[2];
-        axes_of(&planner->state.matrix, step, axes);
-        Point offset = offset_of(&planner->state.matrix, step);
-        if (step->kind == FILTER_SHADOW)
-            whiten(tail);
-        Sprite source = take_tail(tail, blur_area(tail, axes)), blurred = blur(tail, source, axes, is_shadow);
-        blurred.x += offset.x;
-        blurred.y += offset.y;
-        draw_sprite(tail, blurred, is_shadow ? pixel_from_color(step->color) : PIXEL_WHITE, RELUME_SOURCE_OVER);
-        if (step->kind == FILTER_DROP_SHADOW)
-            draw_sprite(tail, source, PIXEL_WHITE, RELUME_SOURCE_OVER);
+    if (step->kind == FILTER_BLUR || step->kind == FILTER_SHADOW || step->kind == FILTER_DROP_SHADOW) {
+        apply_blur(tail, step);
         return;
     }
     Sprite sprite = take_tail(tail, tail->bounds);

@@ -111,8 +111,8 @@ ALWAYS_INLINE Spot find_spot(const Run *run, const Outline *outline, Point origi
     unsigned down = (unsigned)(run->is_level ? (int)(origin.y + FAR + 0.5) * GLYPH_PHASES
                                              : (int)(origin.y * GLYPH_PHASES + far + 0.5));
     uint64_t number = (outline->id * GLYPH_PHASES + across % GLYPH_PHASES) * GLYPH_PHASES + down % GLYPH_PHASES;
-    return (Spot){(int)(across / GLYPH_PHASES) - (int)FAR, (int)(down / GLYPH_PHASES) - (int)FAR, across % GLYPH_PHASES,
-                  down % GLYPH_PHASES, hash_key(run->hash + 2 * number)};
+    return (Spot){(int)(across / GLYPH_PHASES) - (int)FAR, (int)(down / GLYPH_PHASES) - (int)FAR,
+                  (int)(across % GLYPH_PHASES), (int)(down % GLYPH_PHASES), hash_key(run->hash + 2 * number)};
 }
 
 ALWAYS_INLINE Placed place_mask(const Stocked *mask, Spot spot)

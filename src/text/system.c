@@ -251,17 +251,13 @@ Typeface *system_match(const FontFamily *family, const Traits *traits)
 {
     /* For a machine with none of the fonts that the configuration names for these, such as one with Liberation alone.
      */
-    static const Synonym last_resorts[] = {{"monospace", "Courier New"},
-                                           {"ui-monospace", "Courier New"},
-                                           {"system-ui", "Arial"},
-                                           {"ui-sans-serif", "Arial"},
-                                           {"ui-rounded", "Arial"},
-                                           {"sans", "Arial"},
-                                           {0}};
+    static const Synonym last_resorts[] = {{"monospace", "Courier New"}, {"ui-monospace", "Courier New"},
+                                           {"system-ui", "Arial"},       {"ui-sans-serif", "Arial"},
+                                           {"ui-rounded", "Arial"},      {0}};
     if (!start())
         return NULL;
     Typeface *found = match_family(family, traits);
-    const char *last = found ? NULL : other_name(last_resorts, family->name);
+    const char *last = found || !family->is_generic ? NULL : other_name(last_resorts, family->name);
     return last ? match_name(last, false, traits) : found;
 }
 

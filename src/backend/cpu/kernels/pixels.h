@@ -107,9 +107,9 @@ static inline void set_pixels(const Patch *patch, Pixel color)
 
 /* What is drawn over a patch: pixels, a colour, or their product. */
 typedef struct {
+    U32 color;
     const Pixel *pixels;
     ptrdiff_t stride;
-    U32 color;
     bool has_pixels, is_tinted;
 } Source;
 
@@ -173,13 +173,13 @@ static inline void fill(const Patch *patch, Pixel color)
     if (color >> 24 == 0xff)
         set_pixels(patch, color);
     else
-        blend_rows(*patch, (Source){patch->first, 0, splat(color), false, false});
+        blend_rows(*patch, (Source){splat(color), patch->first, 0, false, false});
 }
 
 ALWAYS_INLINE void blit(const Patch *patch, const Pixel *from, ptrdiff_t from_stride)
 {
     if (patch->item->color == PIXEL_WHITE)
-        blend_rows(*patch, (Source){from, from_stride, splat(0), true, false});
+        blend_rows(*patch, (Source){splat(0), from, from_stride, true, false});
     else
-        blend_rows(*patch, (Source){from, from_stride, splat(patch->item->color), true, true});
+        blend_rows(*patch, (Source){splat(patch->item->color), from, from_stride, true, true});
 }
