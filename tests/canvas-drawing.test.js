@@ -16,6 +16,56 @@ function withStops(gradient, ...colors) {
   return gradient;
 }
 
+test('polygons of one path that share edges leave no seam, whichever way each winds', () => {
+  const random = seededRandom(7);
+  const filled = (polygons, rule) => {
+    const ctx = context(64, 64);
+    for (const corners of polygons) {
+      ctx.moveTo(...corners[0]);
+      for (const corner of corners.slice(1)) ctx.lineTo(...corner);
+    }
+    ctx.fill(rule);
+    return pixelsOf(ctx);
+  };
+  for (let round = 0; round < 60; round++) {
+    // A mesh of triangles or of rectangles over a square that leaves the canvas, with a hole for one of its cells.
+    const [cells, isUpright] = [3 + (round % 5), round % 2];
+    const lines = () => Array.from({ length: cells + 1 }, (_, i) => 3 + (70 * (i + 0.4 * random())) / cells);
+    const [xs, ys] = [lines(), lines()];
+    const grid = ys.map((y) => xs.map((x) => [x, y].map((at) => at + (isUpright ? 0 : 3 * random()))));
+    const cell = (x, y) => [grid[y][x], grid[y][x + 1], grid[y + 1][x + 1], grid[y + 1][x]];
+    const pieces = [];
+    for (let at = 0; at < cells * cells; at++) {
+      const [a, b, c, d] = cell(at % cells, Math.floor(at / cells));
+      if (at !== cells + 1)
+        pieces.push(
+          ...(isUpright
+            ? [[a, b, c, d]]
+            : [
+                [a, b, c],
+                [a, c, d],
+              ]),
+        );
+    }
+    const sides = [
+      grid[0],
+      grid.map((row) => row.at(-1)),
+      [...grid.at(-1)].reverse(),
+      grid.map(([first]) => first).reverse(),
+    ];
+    const whole = filled([sides.flat(), cell(1, 1).reverse()]);
+    const mixed = pieces.map((corners) => (random() < 0.5 ? corners : [...corners].reverse()));
+    for (const rule of ['nonzero', 'evenodd']) assertPixels(filled(mixed, rule), whole, 16, `mesh ${round}, ${rule}`);
+  }
+});
+
+test('under evenodd, a hole that is flush with an edge leaves no line there', () => {
+  const [notched, plain] = [context(), context()];
+  notched.fill(new GL.Path2D('M4.5 4.5h20v20h-20zM4.5 10h8v6h-8z'), 'evenodd');
+  plain.fill(new GL.Path2D('M4.5 4.5h20v20h-20v-8.5h8v-6h-8z'));
+  assertPixels(pixelsOf(notched), pixelsOf(plain));
+});
+
 test('fills and strokes cover the area that geometry gives them', () => {
   const line = (ctx, attributes) =>
     Object.assign(ctx, { lineWidth: 4, ...attributes }).stroke(new GL.Path2D('M10 20h20'));

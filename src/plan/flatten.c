@@ -24,7 +24,13 @@ static RelumeStatus flatten(const Shape *shape, Workbench *bench)
     RelumeStatus status = shape->stroke
                               ? polygons_stroke(&bench->polygons, shape->path, &stroke, &shape->matrix, shape->clip)
                               : polygons_fill(&bench->polygons, shape_path(shape, points), &shape->matrix, shape->clip);
-    return status || edges_add(&bench->edges, &bench->polygons, shape->clip) ? status : RELUME_ERR_OUT_OF_MEMORY;
+    if (status)
+        return status;
+    size_t first_run = bench->edges.runs.count;
+    bool is_made = edges_add(&bench->edges, &bench->polygons, shape->clip) &&
+                   (shape->stroke ||
+                    seams_mend(&bench->seams, &bench->polygons, shape->rule, shape->clip, &bench->edges, first_run));
+    return is_made ? RELUME_OK : RELUME_ERR_OUT_OF_MEMORY;
 }
 
 static void flatten_some(void *context, int index, int seat)

@@ -244,6 +244,7 @@ void schedule_finish(Schedule *schedule)
     for (size_t i = 0; i < schedule->benches.count; i++) {
         polygons_finish(&schedule->benches.items[i].polygons);
         edges_finish(&schedule->benches.items[i].edges);
+        seams_finish(&schedule->benches.items[i].seams);
     }
     tiles_finish(&schedule->tiles);
     free(schedule->passes.items);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "geometry/seams.h"
 #include "plan/damage.h"
 #include "plan/stash.h"
 
@@ -35,6 +36,7 @@ typedef struct {
 typedef struct {
     Polygons polygons;
     Edges edges;
+    Seams seams;
     char apart[64]; /* from the cache line of the next */
 } Workbench;
 
