@@ -182,6 +182,34 @@ static void threads_share_an_image_and_draw_alike(void **state)
     relume_image_release(image);
 }
 
+/* Their sides lie halfway across pixels, so the four quarters of a pixel tell its coverage exactly. */
+static void rectangles_that_touch_cover_what_the_rule_says(void **state)
+{
+    RelumeCanvas *canvas = *state;
+    uint64_t seed = 5;
+    for (int round = 0; round < 40; round++) {
+        RelumeFillRule rule = round % 2 ? RELUME_EVENODD : RELUME_NONZERO;
+        RelumePath *path = relume_path_create();
+        relume_path_rect(path, (RelumeRect){0.5, 0.5, 3, 3});
+        relume_path_rect(path, (RelumeRect){6.5, 0.5, -3, 3});
+        for (int i = 0; i < 12; i++)
+            relume_path_rect(path,
+                             (RelumeRect){random_below(&seed, 14) * 3 - 2.5, random_below(&seed, 14) * 3 - 2.5,
+                                          random_below(&seed, 11) * 3 - 15.0, random_below(&seed, 11) * 3 - 15.0});
+        relume_canvas_clear_rect(canvas, everything);
+        relume_canvas_fill(canvas, path, rule);
+        for (int y = 0; y < SIDE; y++)
+            for (int x = 0; x < SIDE; x++) {
+                int quarters = 0;
+                for (int i = 0; i < 4; i++)
+                    quarters += relume_canvas_is_in_path(
+                        canvas, path, (RelumePoint){x + (i & 1 ? 0.75 : 0.25), y + (i & 2 ? 0.75 : 0.25)}, rule);
+                assert_in_range((read_at(canvas, x, y) & 0xff) + 1, quarters * 255 / 4, quarters * 255 / 4 + 2);
+            }
+        relume_path_destroy(path);
+    }
+}
+
 #define CANVAS_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -192,6 +220,7 @@ int main(void)
         CANVAS_TEST(it_copies_gradients_and_retains_images),
         CANVAS_TEST(a_picture_and_a_file_outlive_their_canvas),
         CANVAS_TEST(the_first_failure_is_kept_and_spoils_nothing),
+        CANVAS_TEST(rectangles_that_touch_cover_what_the_rule_says),
         CANVAS_TEST(bad_arguments_are_refused),
         CANVAS_TEST(threads_share_an_image_and_draw_alike),
     };
