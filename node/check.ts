@@ -16,16 +16,16 @@ export interface ReadPixels extends Pixels {
   data: Uint8ClampedArray;
 }
 
-/** @internal For a value that is one step short of what the call takes. */
-export function hintFor(value: unknown): string {
+/** For a value that is one step short of what the call takes. */
+function hintFor(value: unknown, expected: string): string {
   if (types.isPromise(value)) return ' (is an await missing?)';
   const maker = ['toPicture', 'sanitize'].find((name) => name in Object(value));
-  return maker ? ` (its ${maker}() gives a CkPicture)` : '';
+  return maker && expected.includes('CkPicture') ? ` (its ${maker}() gives a CkPicture)` : '';
 }
 
 export function invalid(name: string, expected: string, value: unknown): RelumeError {
   const shown = inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 60, breakLength: Infinity });
-  return relumeError('ERR_INVALID_ARGUMENT', `${name} must be ${expected}, not ${shown}${hintFor(value)}`);
+  return relumeError('ERR_INVALID_ARGUMENT', `${name} must be ${expected}, not ${shown}${hintFor(value, expected)}`);
 }
 
 export function finite(value: unknown, name: string): number {

@@ -116,8 +116,8 @@ function toSource(source: TextureSource): NativeSource {
  */
 export class TextureManager extends AsyncObject<TextureSignals> {
   readonly #restorers = new Map<TextureId, RestoreFunction>();
-  /** Until the 'texture-lost' that each leads to. */
-  readonly #failures = new Map<TextureId, unknown>();
+  /** The last request for each texture, until that is reported lost or deleted. */
+  readonly #requests = new Map<TextureId, { cause?: unknown }>();
 
   /** @internal */
   constructor(identity: Identity) {
@@ -131,8 +131,8 @@ export class TextureManager extends AsyncObject<TextureSignals> {
       return [];
     }
     const id = value as TextureId;
-    const cause = this.#failures.get(id);
-    this.#failures.delete(id);
+    const cause = this.#requests.get(id)?.cause;
+    this.#requests.delete(id);
     if (name === 'texture-deleted') this.#restorers.delete(id);
     return name === 'texture-lost' && cause !== undefined ? [id, cause] : super.note(name, id);
   }
@@ -143,11 +143,12 @@ export class TextureManager extends AsyncObject<TextureSignals> {
       call((number) =>
         native.supply(number, this.handle, id, ticket, source === undefined ? source : toSource(source)),
       );
-    this.#failures.delete(id);
+    const request: { cause?: unknown } = {};
+    this.#requests.set(id, request);
     try {
       await supply(await this.#restorers.get(id)?.());
     } catch (error) {
-      if (this.#restorers.has(id)) this.#failures.set(id, error);
+      request.cause = error;
       await supply().catch(() => undefined);
     }
   }

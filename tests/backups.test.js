@@ -168,6 +168,21 @@ for (const backend of BACKENDS) {
       await eventually(() => shows(CLEAR, CLEAR, CLEAR, CLEAR, BLUE, GREEN, GREEN, RED));
     });
 
+    test('a failure that comes late is not taken for the cause of a later loss', async (t) => {
+      const { display, textures, ids, lost } = await openRow(t, backend, [RED]);
+      let fail;
+      await textures.restoreOnLostContext(ids[0], () => new Promise((_, reject) => (fail = reject)));
+      await display.loseContext();
+      await eventually(() => assert.deepEqual(lost, ids));
+      fail(new Error('late'));
+      await textures.update(ids[0], solid(1, 1, RED));
+      await textures.restoreOnLostContext(ids[0], null);
+      const signals = [];
+      textures.connect('texture-lost', (...values) => signals.push(values));
+      await display.loseContext();
+      assert.deepEqual(signals, [ids]);
+    });
+
     test('a window keeps its last frame while a function is asked, and a close does not wait for it', async (t) => {
       const sway = await startSway(t, 64, 64);
       const { display, textures, show } = await open(t, backend, { width: 64, height: 64, socket: sway.socket });

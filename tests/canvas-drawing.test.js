@@ -59,6 +59,13 @@ test('polygons of one path that share edges leave no seam, whichever way each wi
   }
 });
 
+test('nor does a loop of a subpath that winds against the rest of it', () => {
+  const ctx = context(64, 40);
+  ctx.fill(new GL.Path2D('M2 2L40.5 20V10L2 30zM40.5 10h10v10h-10z'));
+  ctx.fill(new GL.Path2D('M2 30L20.5 38V32L2 40zM20.5 32v6h10v-6z'));
+  assert.deepEqual([colorAt(ctx, 40, 15), colorAt(ctx, 20, 35)], [BLACK, BLACK]);
+});
+
 test('under evenodd, a hole that is flush with an edge leaves no line there', () => {
   const [notched, plain] = [context(), context()];
   notched.fill(new GL.Path2D('M4.5 4.5h20v20h-20zM4.5 10h8v6h-8z'), 'evenodd');

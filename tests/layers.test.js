@@ -149,6 +149,24 @@ for (const backend of BACKENDS) {
       }
     });
 
+    test('a skew leaves the blur of level lines as it is, up to the edge of a backdrop', async (t) => {
+      const { draw } = await open(t, backend, { width: 90, height: 70 });
+      for (const [deviation, skew] of [
+        [0.3, 0.5],
+        [0.5, 0.5],
+        [2, 0.5],
+        [6, 1],
+      ]) {
+        const under = (c) =>
+          draw((b) =>
+            rect(b.addColor('black'), 0, 0, 90, 35, 'white')
+              .pushTransform(1, 0, c, 1, 45, 35)
+              .addBackdropFilter(`blur(${deviation}px)`),
+          );
+        assertPixels(await under(skew), await under(0), 6, `blur(${deviation}px)`);
+      }
+    });
+
     test("a filter's lengths follow the transform, and the clip around it cuts its result", async (t) => {
       const { draw } = await open(t, backend, { width: 40, height: 40 });
       const small = await draw((b) =>

@@ -2,6 +2,7 @@
 #include "geometry/seams.h"
 
 #include "base/hash.h"
+#include "base/thread.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,9 @@
 /* The winding is taken along the middle of each slab. One ends at the next corner, within these heights. */
 #define LEAST_SLAB (SUBPIXELS / 16)
 #define MOST_SLAB (SUBPIXELS / 4)
+
+/* In square pixels. Less is the noise of points that lie on one line. */
+#define LEAST_AREA 1e-6
 
 /* Past these a shape is left as it is, which bounds the memory and the time. */
 #define MAX_POINTS ((size_t)1 << 20)
@@ -35,23 +39,20 @@ static const Point *polygon_at(const Polygons *polygons, size_t index, size_t *c
     return polygons->points.items + first;
 }
 
-static bool is_clockwise(const Polygons *polygons, size_t index)
+/* Without triangles of both kinds in the polygons' fans, no two windings have opposite signs. */
+static bool may_wind_both_ways(const Polygons *polygons)
 {
-    size_t count;
-    const Point *p = polygon_at(polygons, index, &count);
-    double area = 0;
-    for (size_t i = 2; i < count; i++)
-        area += (p[i - 1].x - p[0].x) * (p[i].y - p[0].y) - (p[i - 1].y - p[0].y) * (p[i].x - p[0].x);
-    return area > 0;
-}
-
-static bool winds_both_ways(const Polygons *polygons)
-{
-    bool first = is_clockwise(polygons, 0);
-    for (size_t i = 1; i < polygons->ends.count; i++)
-        if (is_clockwise(polygons, i) != first)
-            return true;
-    return false;
+    bool has_positive = false, has_negative = false;
+    for (size_t index = 0; index < polygons->ends.count && !(has_positive && has_negative); index++) {
+        size_t count;
+        const Point *p = polygon_at(polygons, index, &count);
+        for (size_t i = 2; i < count; i++) {
+            double area = (p[i - 1].x - p[0].x) * (p[i].y - p[0].y) - (p[i - 1].y - p[0].y) * (p[i].x - p[0].x);
+            has_positive |= area > LEAST_AREA;
+            has_negative |= area < -LEAST_AREA;
+        }
+    }
+    return has_positive && has_negative;
 }
 
 static uint64_t to_grid(double place)
@@ -72,26 +73,40 @@ static uint64_t key_of_edge(uint64_t turn, Point from, Point to)
                : hash_key(hash_words((uint64_t[]){turn, line << 3 | way}, 2));
 }
 
-/* It may find one that is not there, which costs only time. */
-static bool find_seam(Seams *seams, const Polygons *polygons, RelumeFillRule rule, Area clip, bool *found)
+/*
+ * Whether the edge overlaps the stretch of its line that earlier ones span, in whole pixels along its longer axis. The
+ * entry holds the ends of that stretch.
+ */
+static bool overlaps(MapEntry *entry, bool is_new, Point a, Point b)
+{
+    bool is_level = fabs(a.x - b.x) > fabs(a.y - b.y);
+    size_t from = (size_t)CLAMP((is_level ? a.x : a.y) + 0.5, 0, UINT16_MAX);
+    size_t to = (size_t)CLAMP((is_level ? b.x : b.y) + 0.5, 0, UINT16_MAX);
+    size_t low = is_new ? UINT16_MAX : entry->index >> 16, high = is_new ? 0 : entry->index & UINT16_MAX;
+    entry->index = MIN(low, MIN(from, to)) << 16 | MAX(high, MAX(from, to));
+    return MIN(from, to) < high && MAX(from, to) > low;
+}
+
+/* Looks for two edges that run the same way over one another. A false alarm costs only time. */
+static bool find_seam(Seams *seams, const Polygons *polygons, Area clip, bool *found)
 {
     if (seams->lines.count > seams->lines.capacity / 4)
         map_clear(&seams->lines);
     uint64_t turn = ++seams->turn;
     for (size_t i = 0; i < polygons->ends.count && !*found; i++) {
-        size_t count, group = rule == RELUME_NONZERO ? is_clockwise(polygons, i) : i;
+        size_t count;
         const Point *points = polygon_at(polygons, i, &count);
         for (size_t j = 0; j < count && !*found; j++) {
             Point a = points[j ? j - 1 : count - 1], b = points[j];
             bool is_visible = MAX(a.x, b.x) > clip.x0 && MIN(a.x, b.x) < clip.x1 && MAX(a.y, b.y) > clip.y0 &&
                               MIN(a.y, b.y) < clip.y1;
             uint64_t key = is_visible ? key_of_edge(turn, a, b) : 0;
-            MapEntry *entry = key ? map_find(&seams->lines, key) : NULL;
-            *found = entry && entry->index != group;
-            if (key && !entry && !(entry = map_insert(&seams->lines, key)))
+            if (!key)
+                continue;
+            MapEntry *known = map_find(&seams->lines, key), *entry = known ? known : map_insert(&seams->lines, key);
+            if (!entry)
                 return false;
-            if (entry)
-                entry->index = group;
+            *found = overlaps(entry, !known, a, b);
         }
     }
     return true;
@@ -212,13 +227,14 @@ static int32_t begin_slab(Seams *seams, size_t *next, int32_t y, Edges *edges)
     return end;
 }
 
-/* Appends the outline's runs. It stops once they are more than MAX_PIECES. */
+/* Appends the outline's runs. It stops once they are more than MAX_PIECES, or the frame is given up. */
 static bool sweep(Seams *seams, RelumeFillRule rule, Edges *edges)
 {
     const int32_t mask = rule == RELUME_NONZERO ? -1 : 1;
     size_t next = 0, limit = edges->runs.count + MAX_PIECES;
     for (int32_t y = seams->edges.items[0].top, end;
-         (next < seams->edges.count || seams->active.count) && edges->runs.count <= limit; y = end) {
+         (next < seams->edges.count || seams->active.count) && edges->runs.count <= limit && !thread_is_interrupted();
+         y = end) {
         if ((end = begin_slab(seams, &next, y, edges)) < 0)
             return false;
         int32_t winding = 0;
@@ -235,12 +251,12 @@ static bool sweep(Seams *seams, RelumeFillRule rule, Edges *edges)
 
 bool seams_mend(Seams *seams, const Polygons *polygons, RelumeFillRule rule, Area clip, Edges *edges, size_t first_run)
 {
-    size_t end_run = edges->runs.count;
+    size_t end_run = edges->runs.count, points = edges->xs.count;
     if (polygons->ends.count < 2 || polygons->points.count > MAX_POINTS || end_run == first_run ||
-        (rule == RELUME_NONZERO && !winds_both_ways(polygons)))
+        (rule == RELUME_NONZERO && !may_wind_both_ways(polygons)))
         return true;
     bool found = false;
-    if (!find_seam(seams, polygons, rule, clip, &found))
+    if (!find_seam(seams, polygons, clip, &found))
         return false;
     size_t crossings = found ? gather_edges(seams, edges, first_run) : 0;
     if (!found || crossings > MAX_CROSSINGS)
@@ -248,9 +264,13 @@ bool seams_mend(Seams *seams, const Polygons *polygons, RelumeFillRule rule, Are
     if (!sweep(seams, rule, edges))
         return false;
     size_t pieces = edges->runs.count - end_run;
-    if (pieces <= MAX_PIECES)
-        memmove(edges->runs.items + first_run, edges->runs.items + end_run, pieces * sizeof(EdgeRun));
-    edges->runs.count = pieces <= MAX_PIECES ? first_run + pieces : end_run;
+    if (pieces > MAX_PIECES) {
+        edges->xs.count = points;
+        edges->runs.count = end_run;
+        return true;
+    }
+    memmove(edges->runs.items + first_run, edges->runs.items + end_run, pieces * sizeof(EdgeRun));
+    edges->runs.count = first_run + pieces;
     return true;
 }
 

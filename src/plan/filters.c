@@ -5,6 +5,7 @@
 #include "plan/planner.h"
 
 #include "base/error.h"
+#include "geometry/areas.h"
 #include "plan/hashes.h"
 
 #include <string.h>
@@ -23,6 +24,9 @@
 /* Nor does a blur that is slanted by less than this look different. */
 #define LEAST_SLOPE (1.0 / 128)
 
+/* In square pixels: about how much an image is blurred by shearing it and shearing it back. */
+#define SHEAR_VARIANCE (1.0 / 3)
+
 /* The last items of the plan. */
 typedef struct {
     Planner *planner;
@@ -38,6 +42,7 @@ typedef struct {
     double x, y;
     int texel_width, texel_height;
     const Matrix *slant; /* moves it from there; NULL for none */
+    int bleed;           /* its edges go on for this many pixels */
 } Sprite;
 
 /* A blur along one axis. */
@@ -66,6 +71,11 @@ static void axes_of(const Matrix *m, const FilterStep *step, Axis axes[2])
     axes[1] = axis_of(step->sigma * hypot(m->b, m->d));
 }
 
+static int reach_of(const Axis axes[2])
+{
+    return MAX((axes[0].radius + 1) * axes[0].texel, (axes[1].radius + 1) * axes[1].texel);
+}
+
 /*
  * Under a skew a blur spreads along a slanted ellipse. Gives the shear that makes that upright, about the middle of
  * `at`, and the axes there. It slides by at most a pixel for each pixel. False if there is no need, or no room.
@@ -75,12 +85,13 @@ static bool find_shear(const Matrix *m, const FilterStep *step, PixelRect at, Ma
     double xx = m->a * m->a + m->c * m->c, yy = m->b * m->b + m->d * m->d, xy = m->a * m->b + m->c * m->d;
     double slope = xy / MAX(xx, yy);
     double slide = fabs(slope) * (xx > yy ? pixel_rect_width(at) : pixel_rect_height(at));
-    if (!(fabs(slope) > LEAST_SLOPE && (axes[0].radius || axes[1].radius)) ||
-        slide + (xx > yy ? pixel_rect_height(at) : pixel_rect_width(at)) > RELUME_MAX_SIDE)
+    double variance = (double)step->sigma * step->sigma;
+    if (!(fabs(slope) > LEAST_SLOPE && variance * fabs(xy) > SHEAR_VARIANCE) ||
+        slide + 2 * reach_of(axes) + (xx > yy ? pixel_rect_height(at) : pixel_rect_width(at)) > RELUME_MAX_SIDE)
         return false;
     Point centre = {(at.x0 + at.x1) / 2.0, (at.y0 + at.y1) / 2.0};
     *shear = xx > yy ? (Matrix){1, -slope, 0, 1, 0, slope * centre.x} : (Matrix){1, 0, -slope, 1, slope * centre.y, 0};
-    axes[xx > yy] = axis_of(step->sigma * sqrt(MAX(MIN(xx, yy) - slope * xy, 0)));
+    axes[xx > yy] = axis_of(sqrt(MAX(variance * (MIN(xx, yy) - slope * xy) - SHEAR_VARIANCE, 0)));
     return true;
 }
 
@@ -153,7 +164,7 @@ static Sprite take_tail(Tail *tail, PixelRect area)
     Plan *plan = tail->planner->plan;
     size_t count = plan->items.count - tail->begin;
     const Item *items = count ? plan->items.items + tail->begin : NULL;
-    Sprite sprite = {0, pixel_rect_width(area), pixel_rect_height(area), area.x0, area.y0, 1, 1, NULL};
+    Sprite sprite = {0, pixel_rect_width(area), pixel_rect_height(area), area.x0, area.y0, 1, 1, NULL, 0};
     bool is_layer = count == 1 && items->kind == ITEM_BLIT && items->from_layer && items->color == PIXEL_WHITE &&
                     items->blend == RELUME_SOURCE_OVER && memcmp(&items->bounds, &area, sizeof area) == 0 &&
                     pixel_rect_area(items->texels) == pixel_rect_area(area);
@@ -230,7 +241,7 @@ static void draw_sprite(Tail *tail, Sprite sprite, Pixel tint, RelumeBlend blend
     Matrix place = {sprite.texel_width, 0, 0, sprite.texel_height, sprite.x, sprite.y};
     if (sprite.slant)
         place = matrix_multiply(sprite.slant, &place);
-    Area area = matrix_apply_area(&place, (Area){0, 0, sprite.width, sprite.height});
+    Area area = area_grow(matrix_apply_area(&place, (Area){0, 0, sprite.width, sprite.height}), sprite.bleed);
     PixelRect bounds = cut_area(&area, &planner->state.clip.area);
     if (pixel_rect_is_empty(bounds) || !tint || planner->error.code)
         return;
@@ -248,7 +259,7 @@ static void draw_sprite(Tail *tail, Sprite sprite, Pixel tint, RelumeBlend blend
 }
 
 /* Leaves the tail sheared, and gives what it was. What lies outside a layer is its edge, hence the margin. */
-static Sprite shear_tail(Tail *tail, const Matrix *shear)
+static Sprite shear_tail(Tail *tail, const Matrix *shear, int reach)
 {
     Planner *planner = tail->planner;
     PixelRect at = tail->bounds;
@@ -257,9 +268,10 @@ static Sprite shear_tail(Tail *tail, const Matrix *shear)
     Clip clip = planner->state.clip;
     Drawn drawn = planner->drawn;
     planner->state.clip = clip_of_pixels(pixel_rect(-INT16_MAX, -INT16_MAX, INT16_MAX, INT16_MAX));
-    source.slant = shear;
-    draw_sprite(tail, source, PIXEL_WHITE, RELUME_SOURCE_OVER);
-    source.slant = NULL;
+    Sprite sheared = source;
+    sheared.slant = shear;
+    sheared.bleed = tail->is_backdrop ? reach : 0;
+    draw_sprite(tail, sheared, PIXEL_WHITE, RELUME_SOURCE_OVER);
     planner->state.clip = clip;
     planner->drawn = drawn;
     return source;
@@ -283,7 +295,7 @@ static void apply_blur(Tail *tail, const FilterStep *step)
     axes_of(m, step, axes);
     Matrix shear, back;
     bool is_slanted = find_shear(m, step, tail->bounds, &shear, axes);
-    Sprite source = is_slanted ? shear_tail(tail, &shear) : take_tail(tail, blur_area(tail, axes));
+    Sprite source = is_slanted ? shear_tail(tail, &shear, reach_of(axes)) : take_tail(tail, blur_area(tail, axes));
     if (tail->planner->error.code)
         return;
     Sprite blurred = blur(tail, is_slanted ? take_tail(tail, blur_area(tail, axes)) : source, axes, is_shadow);
