@@ -337,7 +337,10 @@ describe('on the small compositor', () => {
       ]).flat();
     const sent = join(temporaryFolder(t), 'sent');
     small.send(...drag(0), 'button 272 1', ...drag(100), 'button 272 0', ...drag(200), ...tap(KEY.a), `save ${sent}`);
-    while (!existsSync(sent)) block(10);
+    for (let waited = 0; !existsSync(sent); waited += 10) {
+      assert.ok(waited < 30000, 'the compositor did not get through its commands');
+      block(10);
+    }
     block(300);
     await eventually(() => assert.deepEqual(seen.at(-1), ['key-up', 'a']));
     const merged = (x) => [

@@ -14,6 +14,7 @@
 #include "xdg-decoration-unstable-v1-server.h"
 #include "xdg-shell-server.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 Server server = {.serial = UINT32_MAX - 2,
@@ -125,6 +126,14 @@ static bool run_command(const char *command, const char *word, const double *n)
     return true;
 }
 
+/* libwayland drops a client whose socket is full, as it is if a flood of commands meets one that waits for a core. */
+static void wait_for_room(void)
+{
+    struct wl_client *client;
+    wl_client_for_each(client, wl_display_get_client_list(server.display))
+        poll(&(struct pollfd){.fd = wl_client_get_fd(client), .events = POLLOUT}, 1, 10000);
+}
+
 /* The input is not buffered, so a line that is still to be read keeps it readable. */
 static int on_command(int fd, uint32_t mask, void *unused)
 {
@@ -136,6 +145,7 @@ static int on_command(int fd, uint32_t mask, void *unused)
     double numbers[3];
     for (int i = 0; i < 3; i++)
         numbers[i] = (words[i] = strtok_r(NULL, " \n", &rest)) ? strtod(words[i], NULL) : 0;
+    wait_for_room();
     bool is_known = command && run_command(command, words[0], numbers);
     wl_display_flush_clients(server.display);
     return is_known ? 0 : puts("refused");
