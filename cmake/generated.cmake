@@ -21,12 +21,13 @@ endforeach()
 
 set(shaders ${PROJECT_SOURCE_DIR}/src/backend/vulkan/shaders)
 file(GLOB shader_parts CONFIGURE_DEPENDS ${shaders}/*.glsl)
-foreach(shader box.vert shape.vert box.frag shape.frag effect.frag)
-  string(REPLACE . _ name ${shader})
+foreach(name box_vert shape_vert box_frag shape_frag effect_frag box_frag_blocks shape_frag_blocks)
+  string(REGEX REPLACE "^([a-z]+)_([a-z]+).*" "${shaders}/\\1.\\2" source ${name})
+  string(REGEX MATCH "blocks$" reads_blocks ${name})
   add_custom_command(
-    OUTPUT ${generated}/${shader}.h
-    COMMAND ${GLSLANG} --quiet -V --vn ${name} -o ${generated}/${shader}.h ${shaders}/${shader}
-    DEPENDS ${shaders}/${shader} ${shader_parts}
+    OUTPUT ${generated}/${name}.h
+    COMMAND ${GLSLANG} --quiet -V -DREADS_BLOCKS=$<BOOL:${reads_blocks}> --vn ${name} -o ${generated}/${name}.h ${source}
+    DEPENDS ${source} ${shader_parts}
     VERBATIM)
-  list(APPEND generated_sources ${generated}/${shader}.h)
+  list(APPEND generated_sources ${generated}/${name}.h)
 endforeach()

@@ -1,11 +1,13 @@
 /* The render passes and pipelines that draw items. */
 #include "backend/vulkan/pipeline.h"
 
-#include "box.frag.h"
-#include "box.vert.h"
-#include "effect.frag.h"
-#include "shape.frag.h"
-#include "shape.vert.h"
+#include "box_frag.h"
+#include "box_frag_blocks.h"
+#include "box_vert.h"
+#include "effect_frag.h"
+#include "shape_frag.h"
+#include "shape_frag_blocks.h"
+#include "shape_vert.h"
 
 static bool create_pass(Device *device, VkAttachmentLoadOp load, VkRenderPass *pass)
 {
@@ -178,12 +180,19 @@ static VkResult create_stage(const Device *device, Code code, VkShaderStageFlagB
 
 static VkResult create_variant(const Device *device, Pipelines *pipelines, Variant variant)
 {
-    static const Code codes[SHADER_COUNT][2] = {
-        [SHADER_BOXES] = {{box_vert, sizeof box_vert}, {box_frag, sizeof box_frag}},
-        [SHADER_SHAPES] = {{shape_vert, sizeof shape_vert}, {shape_frag, sizeof shape_frag}},
+    static const struct {
+        Code vertex, fragment, fragment_for_blocks;
+    } codes[SHADER_COUNT] = {
+        [SHADER_BOXES] = {{box_vert, sizeof box_vert},
+                          {box_frag, sizeof box_frag},
+                          {box_frag_blocks, sizeof box_frag_blocks}},
+        [SHADER_SHAPES] = {{shape_vert, sizeof shape_vert},
+                           {shape_frag, sizeof shape_frag},
+                           {shape_frag_blocks, sizeof shape_frag_blocks}},
         [SHADER_EFFECTS] = {{box_vert, sizeof box_vert}, {effect_frag, sizeof effect_frag}},
     };
     Shader shader = variant / TRAIT_SETS % SHADER_COUNT;
+    Code fragment = variant & TRAIT_BLOCKS ? codes[shader].fragment_for_blocks : codes[shader].fragment;
     VkBool32 constants[4];
     VkSpecializationMapEntry entries[COUNT_OF(constants)];
     for (uint32_t i = 0; i < COUNT_OF(constants); i++) {
@@ -191,9 +200,9 @@ static VkResult create_variant(const Device *device, Pipelines *pipelines, Varia
         entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(VkBool32), sizeof(VkBool32)};
     }
     VkPipelineShaderStageCreateInfo stages[2] = {0};
-    VkResult result = create_stage(device, codes[shader][0], VK_SHADER_STAGE_VERTEX_BIT, &stages[0]);
+    VkResult result = create_stage(device, codes[shader].vertex, VK_SHADER_STAGE_VERTEX_BIT, &stages[0]);
     if (result == VK_SUCCESS)
-        result = create_stage(device, codes[shader][1], VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]);
+        result = create_stage(device, fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]);
     stages[1].pSpecializationInfo = &(VkSpecializationInfo){COUNT_OF(entries), entries, sizeof constants, constants};
     if (result == VK_SUCCESS)
         result = create_pipeline(pipelines, device, stages, shader, variant / TRAIT_SETS / SHADER_COUNT,

@@ -6,21 +6,24 @@
 layout(set = 0, binding = 0) uniform sampler2D image;
 layout(location = 0) out vec4 result;
 
-// Each shader's other constants say what its pipeline's items may need. pipeline.h has them in the same order.
-layout(constant_id = 0) const bool IMAGE_HOLDS_BLOCKS = false;
-
 vec4 nearest(vec4 value)
 {
     return floor(value + 0.5);
 }
 
+// Each shader's constants say what its pipeline's items may need, in the order of pipeline.h. This is not one of them,
+// since a driver inlines the decoder into every fetch before it finds it unused, which trebles the time to compile.
+#if READS_BLOCKS
 #include "blocks.glsl"
+#endif
 
 vec4 fetch(ivec2 at)
 {
-    if (IMAGE_HOLDS_BLOCKS)
-        return fetch_from_blocks(texels.xy + at);
+#if READS_BLOCKS
+    return fetch_from_blocks(texels.xy + at);
+#else
     return nearest(texelFetch(image, texels.xy + at, 0) * 255.0);
+#endif
 }
 
 vec4 between(vec4 a, vec4 b, float fraction)
