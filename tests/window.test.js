@@ -1,7 +1,8 @@
 // Windows on real compositors, checked by the compositors' own screenshots.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
@@ -9,7 +10,7 @@ import * as GL from 'relume';
 import { startSway, startWeston } from './support/compositor.js';
 import { assertPixels, BLACK, BLUE, crop, noise, paint, pixelAt, RED, solid } from './support/pixels.js';
 import { BACKENDS, open, record } from './support/renderers.js';
-import { eventually, run, script, seededRandom, temporaryFolder } from './support/system.js';
+import { assertRuns, eventually, run, script, seededRandom, temporaryFolder } from './support/system.js';
 
 const SIZE = { width: 320, height: 200 };
 const PICTURE = noise(seededRandom(1), SIZE.width, SIZE.height, true);
@@ -168,4 +169,26 @@ test('a socket that is not a compositor is refused', async (t) => {
   t.after(() => server.close());
   await once(server, 'listening');
   await assert.rejects(GL.RenderHost.Connect(socket), { code: 'ERR_NO_DISPLAY', message: /hung up/ });
+});
+
+test("libdecor's GTK plugin is not loaded, the Cairo one is, and the environment is left as it was", async (t) => {
+  const weston = await startWeston(t, 200, 200);
+  const [plugins, runtime] = [temporaryFolder(t), temporaryFolder(t)];
+  const source = join(plugins, 'plugin.c');
+  writeFileSync(source, '#include <stdio.h>\n__attribute__((constructor)) static void load(void) { puts("GTK"); }');
+  execFileSync('cc', ['-shared', '-fPIC', source, '-o', join(plugins, 'libdecor-gtk.so')]);
+  const libraries = execFileSync('pkg-config', ['--variable=libdir', 'libdecor-0'], { encoding: 'utf8' }).trim();
+  const body = async (GL, socket) => {
+    const before = JSON.stringify(Object.entries(process.env).sort());
+    const display = await GL.RenderHost.Connect(socket, { backend: 'cpu' });
+    await display.createSurface({ width: 100, height: 100 });
+    const maps = (await import('node:fs')).readFileSync('/proc/self/maps', 'utf8');
+    console.log(maps.includes('libdecor-cairo'), JSON.stringify(Object.entries(process.env).sort()) === before);
+    await display.close();
+  };
+  await assertRuns(t, body, /^true true\n$/, {
+    values: [weston.socket],
+    env: { LIBDECOR_PLUGIN_DIR: `${plugins}:${libraries}/libdecor/plugins-1`, XDG_RUNTIME_DIR: runtime },
+  });
+  assert.deepEqual(readdirSync(runtime), []);
 });

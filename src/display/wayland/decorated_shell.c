@@ -2,6 +2,7 @@
 #include "display/wayland/toplevel.h"
 
 #include "base/clock.h"
+#include "display/wayland/plugins.h"
 
 #include <libdecor.h>
 
@@ -82,7 +83,11 @@ static bool open_decorated(Toplevel *toplevel)
         .configure = on_configure, .close = on_close, .commit = on_commit, .dismiss_popup = on_dismiss_popup};
     Connection *connection = toplevel->connection;
     if (!connection->decorator) {
-        if (!(connection->decorator = libdecor_new(connection->base.compositor, &listener)))
+        if (!plugins_restrict())
+            return false;
+        connection->decorator = libdecor_new(connection->base.compositor, &listener);
+        plugins_restore();
+        if (!connection->decorator)
             return false;
         /* Its plugin waits for its globals, and then for what those tell it. */
         int64_t deadline = clock_now() + START_WAIT;
