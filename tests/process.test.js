@@ -1,6 +1,7 @@
 // How Relume gets on with the process around it. Each test runs a program of its own.
 import assert from 'node:assert/strict';
-import { cpSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertRuns, ROOT, run, script, temporaryFolder } from './support/system.js';
@@ -125,3 +126,52 @@ test("without a Vulkan driver, 'auto' draws on the CPU and 'vulkan' says what to
     /^cpu\nERR_NO_DEVICE .*install a Vulkan driver/,
     { env: { VK_ICD_FILENAMES: '/dev/null', VK_DRIVER_FILES: '/dev/null' } },
   ));
+
+test('pixels that the engine has no memory for are an error, and the process goes on', (t) =>
+  assertRuns(
+    t,
+    async (GL) => {
+      const { readFileSync } = await import('node:fs');
+      const { execFileSync } = await import('node:child_process');
+      const picture = GL.createCanvas(6144, 6144).toPicture();
+      await picture.toPixels({ scale: 0.1 });
+      // There is room for the 144 MiB of pixels, and not for their copy.
+      const used = /VmSize:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1] * 1024;
+      execFileSync('prlimit', [`--pid=${process.pid}`, `--as=${used + 240 * 2 ** 20}`]);
+      await picture.toPixels().catch(({ code }) => console.log(code));
+      console.log((await picture.toPixels({ scale: 0.125 })).data.length);
+    },
+    /^ERR_OUT_OF_MEMORY\n2359296\n$/,
+    { env: { MALLOC_ARENA_MAX: '1' } },
+  ));
+
+test('a stack that cannot be written fails no call that is traced for leaks', (t) =>
+  assertRuns(
+    t,
+    async (GL) => {
+      const display = await GL.RenderHost.Connect('headless', { backend: 'cpu' });
+      const textures = await display.createTextureManager();
+      Error.prepareStackTrace = () => Object.create(null);
+      const ids = await Promise.all([1, 2].map((width) => textures.fromColor(width, 1, 'red')));
+      for (const id of ids) console.log((await textures.info(id)).width);
+      await display.close();
+    },
+    /^1\n2\n/,
+    { env: { RELUME_DEBUG: 'leaks' } },
+  ));
+
+test("fonts are opened under fontconfig's system root", async (t) => {
+  const [root, fonts] = [temporaryFolder(t), temporaryFolder(t)];
+  const font = execFileSync('fc-match', ['--format=%{file}', 'Liberation Mono'], { encoding: 'utf8' });
+  // Fontconfig 2.14 lists the folder under the root, and reads the files outside it. So both are there for its scan.
+  for (const folder of [fonts, join(root, fonts)]) cpSync(font, join(folder, 'mono.ttf'));
+  writeFileSync(join(root, 'fonts.conf'), `<fontconfig><dir>${fonts}</dir><cachedir>/cache</cachedir></fontconfig>`);
+  const env = { FONTCONFIG_SYSROOT: root, FONTCONFIG_FILE: '/fonts.conf' };
+  await run(t, ['fc-list'], { env });
+  rmSync(join(fonts, 'mono.ttf'));
+  const measure = (GL) => {
+    const ctx = Object.assign(GL.createCanvas(1, 1).getContext('2d'), { font: '20px Liberation Mono' });
+    console.log(Math.round(ctx.measureText('ii').width));
+  };
+  await assertRuns(t, measure, /^24\n$/, { env });
+});

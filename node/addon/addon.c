@@ -16,7 +16,7 @@ static void on_woken(napi_env env, napi_value function, void *context, void *dat
     if (!env)
         return;
     atomic_exchange(&((Addon *)context)->woken, false);
-    napi_call_function(env, function, function, 0, NULL, NULL);
+    napi_call_function(env, function, function, 0, NULL, &(napi_value){NULL});
 }
 
 static napi_value dispatch(napi_env env, napi_callback_info info)
@@ -58,6 +58,11 @@ static void end_thread(void *user)
     Addon *addon = user;
     addon->ending = true;
     dispose_host(addon);
+    napi_release_threadsafe_function(addon->wake, napi_tsfn_release);
+    const napi_ref kept[] = {addon->on_result, addon->on_plain_results, addon->on_signal, addon->describe_caller,
+                             addon->plain_buffer};
+    for (size_t i = 0; i < sizeof kept / sizeof kept[0]; i++)
+        napi_delete_reference(addon->env, kept[i]);
 }
 
 static napi_value listen(napi_env env, napi_callback_info info)
@@ -95,7 +100,11 @@ static napi_value keep_alive(napi_env env, napi_callback_info info)
 static char *describe_caller(void *user)
 {
     const Addon *addon = user;
-    return get_string(addon->env, call_back(addon->env, addon->describe_caller, NULL, NULL, NULL));
+    napi_value stack = call_back(addon->env, addon->describe_caller, NULL, NULL, NULL);
+    /* The call goes ahead. If it threw as well, its number would be given to another. */
+    if (!stack)
+        forget_exception(addon->env);
+    return get_string(addon->env, stack);
 }
 
 static napi_value connect_display(napi_env env, napi_callback_info info)

@@ -67,10 +67,17 @@ napi_value make_string(napi_env env, const char *text); /* NULL for NULL */
 napi_value make_boolean(napi_env env, bool truth);
 napi_value make_backend(napi_env env, RelumeBackend backend);
 napi_value make_handle(napi_env env, const void *handle);
-napi_value make_bytes(napi_env env, napi_typedarray_type type, const void *bytes, size_t size);
-napi_value make_pixels(napi_env env, const RelumePixels *pixels);
 napi_value make_error(napi_env env, const RelumeError *error);
 napi_value throw_error(napi_env env, const RelumeError *error);
+
+/* While an exception is pending, no function can be called and no promise settled. */
+void forget_exception(napi_env env);
+
+/* These give NULL when memory has run out. */
+napi_value make_array_buffer(napi_env env, size_t size, void **data);
+napi_value make_bytes(napi_env env, napi_typedarray_type type, const void *bytes, size_t size);
+napi_value make_buffer(napi_env env, RelumeBytes bytes);
+napi_value make_pixels(napi_env env, const RelumePixels *pixels);
 
 /* NULL stands for undefined. It gives NULL if the function threw, or cannot be called any more. */
 napi_value call_back(napi_env env, napi_ref function, napi_value first, napi_value second, napi_value third);

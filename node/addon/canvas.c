@@ -173,7 +173,7 @@ static napi_value encode_canvas(napi_env env, napi_callback_info info)
     napi_value buffer = NULL;
     if (!relume_canvas_encode(call.canvas, (RelumeImageFormat)get_integer(env, call.values[0]),
                               get_integer(env, call.values[1]), &file, &error))
-        napi_create_buffer_copy(env, file.size, file.data, NULL, &buffer);
+        buffer = make_buffer(env, file);
     relume_free(file.data);
     return call_give(&call, buffer, &error);
 }

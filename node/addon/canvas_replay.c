@@ -95,9 +95,9 @@ napi_value make_path_numbers(napi_env env, const RelumePath *path)
     size_t verb_count = relume_path_get(path, &verbs, &point), count = verb_count;
     for (size_t i = 0; i < verb_count; i++)
         count += 2 * (size_t)points_of(verbs[i]);
-    napi_value buffer, array = NULL;
     double *n;
-    if (napi_create_arraybuffer(env, count * sizeof *n, (void **)&n, &buffer) != napi_ok)
+    napi_value buffer = make_array_buffer(env, count * sizeof *n, (void **)&n), array = NULL;
+    if (!buffer)
         return NULL;
     for (size_t i = 0; i < verb_count; i++) {
         *n++ = verbs[i] + 2 * PER_NUMBER * points_of(verbs[i]);

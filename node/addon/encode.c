@@ -21,9 +21,7 @@ static void encode(Work *work)
 static napi_value finish(napi_env env, Work *work)
 {
     Encoding *encoding = (Encoding *)work;
-    napi_value buffer = NULL;
-    if (!work->error.code)
-        napi_create_buffer_copy(env, encoding->file.size, encoding->file.data, NULL, &buffer);
+    napi_value buffer = work->error.code ? NULL : make_buffer(env, encoding->file);
     relume_free(encoding->file.data);
     napi_delete_reference(env, encoding->source);
     return buffer;

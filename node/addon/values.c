@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* With less than this left, the engine cannot go on anyway. */
+#define LEAST_LARGE_BUFFER ((size_t)1 << 20)
+
 const RelumeError out_of_memory = {RELUME_ERR_OUT_OF_MEMORY, "out of memory"};
 
 Arguments get_arguments(napi_env env, napi_callback_info info)
@@ -124,16 +127,51 @@ napi_value make_handle(napi_env env, const void *handle)
     return value;
 }
 
+void forget_exception(napi_env env)
+{
+    napi_get_and_clear_last_exception(env, &(napi_value){NULL});
+}
+
+/* napi_create_arraybuffer ends the process when memory has run out, whereas the constructor throws. */
+napi_value make_array_buffer(napi_env env, size_t size, void **data)
+{
+    bool is_large = size >= LEAST_LARGE_BUFFER;
+    napi_value buffer, length = make_number(env, (double)size);
+    if (napi_create_arraybuffer(env, is_large ? 0 : size, data, &buffer) != napi_ok)
+        return NULL;
+    size_t made = size;
+    if (is_large && (napi_new_instance(env, get_field(env, buffer, "constructor"), 1, &length, &buffer) != napi_ok ||
+                     napi_get_arraybuffer_info(env, buffer, data, &made) != napi_ok)) {
+        forget_exception(env);
+        return NULL;
+    }
+    return made == size ? buffer : NULL;
+}
+
 /* A copy in the engine's own memory can be transferred to another thread, which external memory cannot. */
 napi_value make_bytes(napi_env env, napi_typedarray_type type, const void *bytes, size_t size)
 {
-    napi_value buffer, array = NULL;
     void *data;
-    if (napi_create_arraybuffer(env, size, &data, &buffer) != napi_ok)
+    napi_value buffer = make_array_buffer(env, size, &data), array = NULL;
+    if (!buffer)
         return NULL;
     memcpy(data, bytes, size);
     napi_create_typedarray(env, type, size, buffer, 0, &array);
     return array;
+}
+
+/* napi_create_buffer_copy ends the process too. */
+napi_value make_buffer(napi_env env, RelumeBytes bytes)
+{
+    void *data;
+    napi_value memory = make_array_buffer(env, bytes.size, &data), empty, buffer = NULL;
+    if (!memory || napi_create_buffer(env, 0, &(void *){NULL}, &empty) != napi_ok)
+        return NULL;
+    memcpy(data, bytes.data, bytes.size);
+    napi_value type = get_field(env, empty, "constructor");
+    if (napi_call_function(env, type, get_field(env, type, "from"), 1, &memory, &buffer) != napi_ok)
+        forget_exception(env);
+    return buffer;
 }
 
 napi_value make_pixels(napi_env env, const RelumePixels *pixels)

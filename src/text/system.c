@@ -6,6 +6,8 @@
 #include "text/store.h"
 
 #include <fontconfig/fontconfig.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,6 +64,12 @@ static float exact_stretch(float width)
                                                                               : width;
 }
 
+/* A configuration may give a font any weight, and those off fontconfig's scale have no answer. */
+static float css_weight(float weight)
+{
+    return (float)FcWeightToOpenTypeDouble(MIN(MAX(weight, FC_WEIGHT_THIN), FC_WEIGHT_EXTRABLACK));
+}
+
 /* False for a font that Relume cannot draw. */
 static bool describe(const FcPattern *pattern, Installed *font)
 {
@@ -76,7 +84,7 @@ static bool describe(const FcPattern *pattern, Installed *font)
           width = range_of(pattern, FC_WIDTH, FC_WIDTH_NORMAL);
     font->index = index & 0xffff;
     font->typeface = (Typeface){
-        .weight = {(float)FcWeightToOpenTypeDouble(weight.low), (float)FcWeightToOpenTypeDouble(weight.high)},
+        .weight = {css_weight(weight.low), css_weight(weight.high)},
         .stretch = {exact_stretch(width.low), exact_stretch(width.high)},
         .slant = slant == FC_SLANT_ROMAN    ? FONT_UPRIGHT
                  : slant == FC_SLANT_ITALIC ? FONT_ITALIC
@@ -146,8 +154,13 @@ static bool suits(const Installed *font, const uint32_t *characters, size_t coun
 
 static bool open_file(Installed *font)
 {
-    RelumeStatus status =
-        font->typeface.file ? RELUME_OK : font_file_init(&font->file, font->path, NULL, 0, font->index, NULL);
+    if (font->typeface.file)
+        return true;
+    /* The configuration's paths start from its system root, if it has one. */
+    const char *root = (const char *)FcConfigGetSysRoot(machine.config);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s", root ? root : "", font->path);
+    RelumeStatus status = font_file_init(&font->file, path, NULL, 0, font->index, NULL);
     font->is_broken = store_check(status != RELUME_ERR_OUT_OF_MEMORY) && status;
     font->typeface.file = status ? NULL : &font->file;
     return !status;
