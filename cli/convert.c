@@ -8,47 +8,21 @@
 
 #include <math.h>
 
-static bool read_face(RelumeHost *host, const RelumeBytes *file, int32_t face, RelumeResult *result)
-{
-    relume_host_connect(host, "headless", &(RelumeConnectOptions){.backend = RELUME_BACKEND_CPU}, relume_into(result));
-    if (relume_await(host, result))
-        return false;
-    RelumeDisplay *display = result->value.display;
-    relume_display_create_textures(display, relume_into(result));
-    if (relume_await(host, result))
-        return false;
-    RelumeTextures *textures = result->value.textures;
-    RelumeTextureOptions options = {.face = face, .mipmaps = RELUME_MIPMAPS_OFF};
-    relume_textures_from_bitmap(textures, &(RelumeSource){.bytes = file->data, .size = file->size}, &options,
-                                relume_into(result));
-    if (relume_await(host, result))
-        return false;
-    RelumeTextureId texture = result->value.texture;
-    relume_textures_read_pixels(textures, texture, relume_into(result));
-    return !relume_await(host, result);
-}
-
-/* Only a texture can be made of any face. */
 static RelumeImage *decode_face(const RelumeBytes *file, int32_t face, RelumeError *error)
 {
-    RelumeHost *host = relume_host_create(NULL, error);
-    if (!host)
+    RelumePixels pixels;
+    if (relume_decode_image(file->data, file->size, face, &pixels, error))
         return NULL;
-    RelumeResult result;
-    RelumeImage *image = NULL;
-    if (read_face(host, file, face, &result)) {
-        image = relume_image_from_pixels(&result.value.pixels, RELUME_SRGB, error);
-        relume_free(result.value.pixels.data);
-    } else {
-        *error = result.error;
-    }
-    relume_host_dispose(host);
+    RelumeImage *image = relume_image_from_pixels(&pixels, RELUME_SRGB, error);
+    relume_free(pixels.data);
     return image;
 }
 
 static bool rasterise_image(const RelumeBytes *file, const Conversion *conversion, RelumePixels *pixels,
                             RelumeError *error)
 {
+    if (conversion->scale == 1)
+        return !relume_decode_image(file->data, file->size, conversion->face, pixels, error);
     RelumeImage *image = conversion->face ? decode_face(file, conversion->face, error)
                                           : relume_image_decode(file->data, file->size, error);
     if (!image)

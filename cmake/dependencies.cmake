@@ -4,7 +4,7 @@ find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(LIBRARIES IMPORTED_TARGET wayland-client>=1.21 wayland-cursor xkbcommon libdecor-0
                     libpng libjpeg libwebp libwebpdemux libexif lcms2 stb
-                    libzstd zlib libxxhash freetype2 harfbuzz fribidi fontconfig)
+                    libzstd>=1.4 zlib libxxhash freetype2 harfbuzz fribidi fontconfig)
   pkg_check_modules(JXR IMPORTED_TARGET libjxr)
   pkg_check_modules(VULKAN vulkan) # for its headers; the loader is opened at run time
   pkg_check_modules(PROTOCOLS wayland-protocols>=1.31)

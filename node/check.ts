@@ -16,16 +16,20 @@ export interface ReadPixels extends Pixels {
   data: Uint8ClampedArray;
 }
 
-/** For a value that is one step short of what the call takes. */
-function hintFor(value: unknown, expected: string): string {
-  if (types.isPromise(value)) return ' (is an await missing?)';
-  const maker = ['toPicture', 'sanitize'].find((name) => name in Object(value));
-  return maker && expected.includes('CkPicture') ? ` (its ${maker}() gives a CkPicture)` : '';
+/** `hint` is for a value that is one step short of what the call takes. */
+export function invalid(name: string, expected: string, value: unknown, hint?: string): RelumeError {
+  const shown = inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 60, breakLength: Infinity });
+  const advice = types.isPromise(value) ? 'is an await missing?' : hint;
+  return relumeError(
+    'ERR_INVALID_ARGUMENT',
+    `${name} must be ${expected}, not ${shown}${advice ? ` (${advice})` : ''}`,
+  );
 }
 
-export function invalid(name: string, expected: string, value: unknown): RelumeError {
-  const shown = inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 60, breakLength: Infinity });
-  return relumeError('ERR_INVALID_ARGUMENT', `${name} must be ${expected}, not ${shown}${hintFor(value, expected)}`);
+/** For a value that is given in the place of a CkPicture. */
+export function pictureHint(value: unknown): string | undefined {
+  const maker = ['toPicture', 'sanitize'].find((name) => name in Object(value));
+  return maker && `its ${maker}() gives a CkPicture`;
 }
 
 export function finite(value: unknown, name: string): number {
@@ -64,6 +68,18 @@ export function object<T>(value: T, name: string): T {
   return value;
 }
 
+const loosely = (name: string): string => name.toLowerCase().replace(/[-_]|s$/g, '');
+
+/** An application may keep fields of its own among options, but one that is a known name spelt otherwise is a slip. */
+export function options<T>(value: T, names: readonly string[], name = 'the options'): T {
+  for (const given in object(value, name)) {
+    const meant = names.includes(given) ? undefined : names.find((each) => loosely(each) === loosely(given));
+    if (meant && !(meant in (value as object)))
+      throw relumeError('ERR_INVALID_ARGUMENT', `there is no '${given}' in ${name}; is it '${meant}'?`);
+  }
+  return value;
+}
+
 /** The index of `value` among the choices, which are in the order of a C enumeration. */
 export function choice(value: unknown, name: string, choices: readonly string[]): number {
   const index = choices.indexOf(value as string);
@@ -97,9 +113,9 @@ export function file(value: unknown): string | Uint8Array {
 }
 
 /** A plain copy of the three fields, so that no getter can answer differently later. */
-export function pixels(value: Pixels, name = 'the pixels', expected = 'an object with data, width and height'): Pixels {
+export function pixels(value: Pixels): Pixels {
   const { data, width, height } = Object(value) as Pixels;
-  if (typeof data !== 'object') throw invalid(name, expected, value);
+  if (typeof data !== 'object') throw invalid('the pixels', 'an object with data, width and height', value);
   if (!types.isUint8Array(data) && !types.isUint8ClampedArray(data)) {
     throw invalid("the pixels' data", 'a Uint8Array or a Uint8ClampedArray', data);
   }

@@ -51,6 +51,7 @@ export interface ResourceReport {
 
 /** In the order of RelumeBackend. */
 const BACKENDS = ['auto', 'vulkan', 'cpu'];
+const OPTIONS = ['backend', 'threads', 'memoryBudget', 'recoveryMemory', 'wait', 'refreshRate'];
 
 /**
  * One render thread for each JavaScript thread that uses it. The first Connect starts it, and it ends with Dispose or
@@ -81,7 +82,7 @@ export class RenderHost {
           recoveryMemory,
           wait = 0,
           refreshRate,
-        } = check.object(options, 'the options');
+        } = check.options(options, OPTIONS);
         native.connect(
           number,
           check.text(name, "the display's name"),

@@ -56,7 +56,7 @@ export class CkPicture implements Disposable {
   static {
     shareOf = (picture) => {
       if (typeof picture !== 'object' || picture === null || !(#share in picture)) {
-        throw check.invalid('the picture', 'a CkPicture', picture);
+        throw check.invalid('the picture', 'a CkPicture', picture, check.pictureHint(picture));
       }
       if (!picture.#share) throw relumeError('ERR_CLOSED', 'the picture has been disposed of');
       return picture.#share;
@@ -69,14 +69,17 @@ export class CkPicture implements Disposable {
     return new CkPicture(INTERNAL, native.deserialize(bytes));
   }
 
-  /** Bytes that any later Relume reads, on any machine. They hold each texture whole, and not only what was visible. */
+  /**
+   * Bytes that any later Relume reads, on any machine. They lack what source rectangles leave out of an image, but hold
+   * every draw, also one that is covered or clipped.
+   */
   serialize(): Uint8Array {
     return native.serialize(shareOf(this).held);
   }
 
   /** Rasterises on the CPU, off the caller's thread. `scale` is pixels per point, and the sides are rounded up. */
   async toPixels(options: { scale?: number } = {}): Promise<ReadPixels> {
-    const { scale = 1 } = check.object(options, 'the options');
+    const { scale = 1 } = check.options(options, ['scale']);
     check.finite(scale, 'scale');
     const share = shareOf(this).join();
     try {

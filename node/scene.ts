@@ -53,6 +53,7 @@ interface Recording {
 }
 
 const SAMPLINGS = ['linear', 'nearest'];
+const SPRITE_FIELDS = ['transforms', 'sources', 'tints'];
 const FILL_RULES = ['nonzero', 'evenodd'];
 const MAX_NESTING = native.maxNesting;
 const NO_NUMBERS = new Float64Array(0);
@@ -286,7 +287,7 @@ export class SceneBuilder {
    */
   addSprites(id: TextureId, sprites: Sprites): this {
     check.descriptor(id);
-    const { transforms, sources, tints } = check.object(sprites, 'the sprites');
+    const { transforms, sources, tints } = check.options(sprites, SPRITE_FIELDS, 'the sprites');
     if (!types.isFloat32Array(transforms)) throw check.invalid('transforms', 'a Float32Array', transforms);
     if (sources !== undefined && !types.isFloat32Array(sources)) {
       throw check.invalid('sources', 'a Float32Array', sources);

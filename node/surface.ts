@@ -90,7 +90,7 @@ export class Surface extends AsyncObject<SurfaceSignals> {
     let textures: TextureManager | undefined;
     return call(
       (number) => {
-        ({ textures } = check.object(options, 'the options'));
+        ({ textures } = check.options(options, ['textures']));
         if (textures !== undefined && !(textures instanceof TextureManager)) {
           throw check.invalid('textures', "the awaited result of a Display's createTextureManager()", textures);
         }

@@ -88,8 +88,10 @@ function toLimit(maxSize: TextureOptions['maxSize'], side: 'width' | 'height'): 
   return Math.min(Math.floor(limit), 2 ** 31 - 1);
 }
 
+const OPTIONS = ['scale', 'mipmaps', 'maxSize', 'premultiplied', 'handleLostContext', 'label', 'face'];
+
 function toOptions(options: TextureOptions & { face?: number } = {}): NativeTextureOptions {
-  const { scale = 1, mipmaps, premultiplied = false, face = 0, label } = check.object(options, 'the options');
+  const { scale = 1, mipmaps, premultiplied = false, face = 0, label } = check.options(options, OPTIONS);
   const { handleLostContext = textureDefaults.handleLostContext, maxSize } = options;
   return {
     scale: check.positive(check.finite(scale, 'scale'), 'scale'),
@@ -106,7 +108,9 @@ function toOptions(options: TextureOptions & { face?: number } = {}): NativeText
 function toSource(source: TextureSource): NativeSource {
   if (check.isFile(source)) return check.file(source);
   if (source instanceof CkPicture) return shareOf(source).held;
-  return check.pixels(source, 'the source', "a path, a file: URL, a file's bytes, pixels or a CkPicture");
+  if (typeof (source as Partial<Pixels> | null | undefined)?.data === 'object') return check.pixels(source);
+  const expected = "a path, a file: URL, a file's bytes, pixels or a CkPicture";
+  throw check.invalid('the source', expected, source, check.pictureHint(source));
 }
 
 /**

@@ -83,8 +83,8 @@ function optional<Given, Checked>(
 }
 
 function checkLimits(limits: NonNullable<WindowSettings['limits']>, name: string): NativeSettings {
-  check.object(limits, name);
   const names = ['minWidth', 'minHeight', 'maxWidth', 'maxHeight'] as const;
+  check.options(limits, names, name);
   return Object.fromEntries(names.map((each) => [each, check.integer(limits[each] ?? 0, each)]));
 }
 
@@ -106,11 +106,13 @@ function checkMonitor(monitor: string | Monitor): string {
   );
 }
 
+const SETTINGS = 'width height title appId limits maximized fullscreen opaque inhibitIdle cursor decorated'.split(' ');
+
 /** @internal */
 export function checkSettings(settings: WindowSettings, needsSize: boolean): NativeSettings {
-  const { width, height, title, appId, limits, maximized, fullscreen, opaque, inhibitIdle, cursor } = check.object(
+  const { width, height, title, appId, limits, maximized, fullscreen, opaque, inhibitIdle, cursor } = check.options(
     settings,
-    'the options',
+    SETTINGS,
   );
   const hasSize = needsSize || width !== undefined || height !== undefined;
   return {

@@ -104,6 +104,23 @@ test('a builder throws at once, and carries on as it was', async (t) => {
   assertPixels(frame, solid(4, 4, RED));
 });
 
+test("an option that is spelt otherwise is refused, and an application's own fields are let be", async (t) => {
+  const { display, surface, textures } = await open(t);
+  for (const [call, message] of [
+    [GL.RenderHost.Connect('headless', { memory_budget: 1 << 30 }), /no 'memory_budget'.*is it 'memoryBudget'/],
+    [display.createSurface({ width: 4, height: 4, fullScreen: true }), /is it 'fullscreen'/],
+    [surface.configure({ limits: { minwidth: 2 } }), /is it 'minWidth'/],
+    [surface.createBlender({ texture: textures }), /is it 'textures'/],
+    [textures.fromBitmapData(PIXEL, { mipMap: true }), /is it 'mipmaps'/],
+  ]) {
+    await assert.rejects(call, { code: INVALID, message });
+  }
+  const sprites = { transforms: new Float32Array(6), tint: new Uint32Array(1) };
+  assert.throws(() => new GL.SceneBuilder().addSprites(1, sprites), { code: INVALID, message: /is it 'tints'/ });
+  const id = await textures.fromBitmapData(PIXEL, { scale: 2, scales: [1, 2], file: 'a.png' });
+  assert.equal((await textures.info(id)).scale, 2);
+});
+
 test('an unknown signal is refused, however it is connected', async (t) => {
   const { surface } = await open(t);
   for (const method of ['connect', 'on', 'once', 'addListener', 'prependListener']) {

@@ -4,9 +4,11 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
+import { inflateSync } from 'node:zlib';
 import * as GL from 'relume';
 import { startSway } from './support/compositor.js';
 import { fault } from './support/faults.js';
+import { makePng } from './support/image-files.js';
 import { SAMPLES } from './support/image-samples.js';
 import { decodeElsewhere, flatBlocks, makeAtf, writeSamples } from './support/files.js';
 import { assertPixels, BLUE, noise, premultiply, RED, solid } from './support/pixels.js';
@@ -400,6 +402,16 @@ for (const [kind, pattern] of Object.entries({
     }
   });
 }
+
+test('at its own size an image keeps the exact colours of its translucent pixels', async (t) => {
+  const { relume, at } = await workplace(t);
+  const pixels = noise(seededRandom(9), 40, 30);
+  fs.writeFileSync(at('faint.png'), makePng(pixels));
+  const { status, bytes } = relume('render', 'faint.png', '-o', '-');
+  assert.equal(status, 0);
+  const rowsOf = (png) => inflateSync(png.subarray(png.indexOf('IDAT') + 4));
+  assert.deepEqual(rowsOf(bytes), rowsOf(await GL.encodeImage(pixels, 'png')));
+});
 
 test("each of PngSuite's invalid files is refused with a reason", needs(CORPUS), async (t) => {
   const { relume, list } = await workplace(t);

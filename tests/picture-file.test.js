@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as GL from 'relume';
+import { randomBlocks, writeAtf } from './support/atf.js';
 import {
   op,
   pictureFile,
@@ -17,8 +18,8 @@ import {
   u32,
   u8,
 } from './support/picture-file.js';
-import { assertPixels, fromRows, noise, RED } from './support/pixels.js';
-import { open } from './support/renderers.js';
+import { assertPixels, fromRows, noise, paint, pixelAt, RED } from './support/pixels.js';
+import { build, open } from './support/renderers.js';
 import { run, script, seededRandom, temporaryFolder } from './support/system.js';
 
 const { deserialize } = GL.CkPicture;
@@ -81,6 +82,60 @@ test('what a picture uses many times is stored once', async (t) => {
   show((scene) => scene.addPicture(inner).addPicture(inner, 1, 1).addTexture(id, 0, 0).addTexture(clone, 0, 0));
   const outer = await (await blender.capture()).sanitize();
   assert.ok(outer.serialize().length < inner.serialize().length + 1000);
+});
+
+test('a file holds nothing of what its source rectangles leave out, at any level', async (t) => {
+  const { textures, snap } = await open(t, 'cpu', { width: 40, height: 30 });
+  const isShown = (x, y) => (x >= 5 && x < 26 && y >= 3 && y < 14) || (x >= 20 && x < 37 && y >= 9 && y < 30);
+  const shown = noise(seededRandom(3), 45, 33);
+  const fileWith = async (secret) => {
+    const pixels = paint(45, 33, (x, y) => pixelAt(isShown(x, y) ? shown : secret, x, y));
+    const id = await textures.fromBitmapData(pixels, { mipmaps: true });
+    const sprites = { transforms: Float32Array.of(1, 0, 0, 1, 9, 9), sources: Float32Array.of(20, 9, 17, 21) };
+    const child = build((b) => b.addSprites(id, sprites));
+    const source = { x: 5.5, y: 3, width: 20, height: 11 };
+    const inner = await snap((b) => b.addTexture(id, 0, 0, 20, 11, source));
+    return (await snap((b) => b.addPicture(inner).addScene(child))).serialize();
+  };
+  assert.deepEqual(await fileWith(noise(seededRandom(4), 45, 33)), await fileWith(noise(seededRandom(5), 45, 33)));
+});
+
+test('a picture of cropped pixels and blocks replays exactly, at any scale', async (t) => {
+  const { textures, snap } = await open(t, 'cpu', { width: 48, height: 48 });
+  const random = seededRandom(6);
+  const blocks = (family, format) => {
+    const face = [0, 1, 2, 3].map((i) => ({ [family]: randomBlocks(random, family, 64 >> i, 32 >> i, format === 5) }));
+    return textures.fromAtfData(writeAtf({ width: 64, height: 32, format, faces: [face] }));
+  };
+  const ids = await Promise.all([
+    textures.fromBitmapData(noise(random, 61, 35), { mipmaps: true }),
+    ...['dxt', 'etc1', 'etc2'].flatMap((family) => [blocks(family, 3), blocks(family, 5)]),
+  ]);
+  const near = (most) => Math.floor(random() * most) + [0, 0, 0.5, -1e-4, 1e-4][Math.floor(random() * 5)];
+  const side = (most) => (random() < 0.1 ? 5e-5 : near(most) + 1);
+  for (let round = 0; round < 140; round++) {
+    const picture = await snap((b) => {
+      for (let i = 0; i < 4; i++) {
+        const source = { x: near(66) - 4, y: near(36) - 4, width: side(40), height: side(30) };
+        b.addTexture(ids[round % ids.length], (i % 2) * 24, (i >> 1) * 24, 1 + near(24), 1 + near(24), source);
+      }
+    });
+    const replayed = deserialize(picture.serialize());
+    for (const scale of [0.2, 1, 2.5]) {
+      assertPixels(await replayed.toPixels({ scale }), await picture.toPixels({ scale }), 0, `round ${round}`);
+    }
+  }
+});
+
+test('an image that is both cropped and a pattern is stored whole', async () => {
+  const image = await GL.loadImage(await GL.encodeImage(noise(seededRandom(7), 16, 16), 'png'));
+  const canvas = GL.createCanvas(20, 20);
+  const context = canvas.getContext('2d');
+  context.drawImage(image, 0, 0, 2, 2, 0, 0, 2, 2);
+  context.fillStyle = context.createPattern(image, 'repeat');
+  context.fillRect(0, 2, 20, 18);
+  const picture = canvas.toPicture();
+  assertPixels(await deserialize(picture.serialize()).toPixels(), await picture.toPixels());
 });
 
 test('any flipped bit and any cut is ERR_BAD_DATA', () => {

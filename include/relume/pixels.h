@@ -1,4 +1,4 @@
-/* Pixels, colours and image encoding. These need no host and may be used on any thread. */
+/* Pixels, colours, and image files. These need no host and may be used on any thread. */
 #ifndef RELUME_PIXELS_H
 #define RELUME_PIXELS_H
 
@@ -29,6 +29,13 @@ typedef struct RelumeBytes {
 
 /* Reads a colour in any notation of CSS Color 4, or a color-mix(), and clips it to sRGB. */
 RELUME_API RelumeStatus relume_parse_color(const char *css, RelumeColor *color, RelumeError *error);
+
+/*
+ * Decodes an image file on the calling thread, upright and in sRGB; free `pixels->data` with relume_free. Unlike an
+ * image or a texture, it keeps the colour of a translucent pixel exact. `face` is 0 but for an ATF cube map.
+ */
+RELUME_API RelumeStatus relume_decode_image(const void *bytes, size_t size, int32_t face, RelumePixels *pixels,
+                                            RelumeError *error);
 
 /*
  * Makes an image file on the calling thread; free `file->data` with relume_free. `quality` runs from 1 to 100, and 0

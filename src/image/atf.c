@@ -237,7 +237,7 @@ static RelumeStatus make_levels(const Chain *chain, bool is_packed, Image *image
         ImageLevel *made = &image->levels[chain->first + i];
         status = make_level(&chain->levels[i], is_packed, pictures + firsts[i], made, error);
         if (!status && made->bitmap.pixels)
-            bitmap_import(&made->bitmap, image->premultiplied);
+            image_import(image, &made->bitmap);
     }
     while (count)
         bitmap_finish(&pictures[--count].pixels);

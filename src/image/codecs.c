@@ -16,8 +16,10 @@ static RelumeStatus decode_bitmap(const FileKind *kind, const RelumeBytes *file,
     if (options->face)
         return FAIL_ARGUMENT(error, "face %d was asked for, but a %s file is not a cube map", options->face,
                              kind->name);
-    Decoded decoded = {
-        .limit = options->max_size, .premultiplied = options->premultiplied, .wants_poster = options->wants_poster};
+    Decoded decoded = {.limit = options->max_size,
+                       .premultiplied = options->premultiplied,
+                       .stays_rgba = options->stays_rgba,
+                       .wants_poster = options->wants_poster};
     RelumeStatus status = kind->decode(file, &decoded, error);
     if (!status)
         status = decoded_develop(&decoded, error);
@@ -37,7 +39,7 @@ static RelumeStatus decode_bitmap(const FileKind *kind, const RelumeBytes *file,
 static RelumeStatus decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeImageInfo *info,
                            RelumeError *error)
 {
-    *image = (Image){.premultiplied = options->premultiplied};
+    *image = (Image){.premultiplied = options->premultiplied, .stays_rgba = options->stays_rgba};
     const FileKind *kind;
     RelumeStatus status = file_check_size(file->size, RELUME_MAX_FILE_SIZE, error);
     if (!status)
@@ -53,6 +55,12 @@ static RelumeStatus decode(const RelumeBytes *file, const DecodeOptions *options
     if (!status && !kind->decode)
         describe_atf(file, info);
     return status;
+}
+
+RelumeStatus image_check_face(int face, RelumeError *error)
+{
+    return face < 0 || face > 5 ? FAIL_ARGUMENT(error, "a cube map's faces run from 0 to 5, not to %d", face)
+                                : RELUME_OK;
 }
 
 RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error)
@@ -77,6 +85,27 @@ RelumeStatus relume_image_describe(const void *bytes, size_t size, RelumeImageIn
     }
     if (status)
         *info = (RelumeImageInfo){0};
+    return status;
+}
+
+RelumeStatus relume_decode_image(const void *bytes, size_t size, int32_t face, RelumePixels *pixels, RelumeError *error)
+{
+    if (!bytes || !pixels)
+        return FAIL_ARGUMENT(error, "%s", bytes ? "the place for the pixels is NULL" : "the image's bytes are NULL");
+    *pixels = (RelumePixels){0};
+    if (image_check_face(face, error))
+        return RELUME_ERR_INVALID_ARGUMENT;
+    Image image;
+    DecodeOptions options = {.stays_rgba = true, .face = face, .mipmaps = RELUME_MIPMAPS_OFF, .wants_poster = true};
+    RelumeStatus status = image_decode(&(RelumeBytes){(uint8_t *)bytes, size}, &options, &image, error);
+    if (!status)
+        status = image_expand(&image, 0, error);
+    if (!status) {
+        Bitmap *rgba = &image.levels[0].bitmap;
+        *pixels = (RelumePixels){(uint8_t *)rgba->pixels, rgba->width, rgba->height};
+        rgba->pixels = NULL;
+    }
+    image_finish(&image);
     return status;
 }
 

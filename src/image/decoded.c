@@ -80,7 +80,8 @@ RelumeStatus decoded_develop(Decoded *decoded, RelumeError *error)
     bool shrinks_first = !decoded->has_alpha && decoded->profile.model != MODEL_CMYK;
     RelumeStatus status = shrinks_first ? shrink(decoded, error) : RELUME_OK;
     if (!status)
-        status = profile_import(&decoded->profile, &decoded->rgba, decoded->part, decoded->premultiplied, error);
+        status = profile_import(&decoded->profile, &decoded->rgba, decoded->part, decoded->premultiplied,
+                                decoded->stays_rgba, error);
     if (!status && !shrinks_first)
         status = shrink(decoded, error);
     return status ? status : bitmap_orient(&decoded->rgba, decoded->orientation, error);

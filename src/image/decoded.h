@@ -6,10 +6,10 @@
 
 #include <relume/image.h>
 
-/* It starts zeroed but for the first two, and needs decoded_finish whatever becomes of it. */
+/* It starts zeroed but for its first two lines, and needs decoded_finish whatever becomes of it. */
 typedef struct {
     PixelSize limit; /* of the upright result */
-    bool premultiplied, wants_poster;
+    bool premultiplied, stays_rgba, wants_poster;
 
     PixelSize size;  /* as stored: neither reduced nor turned */
     int orientation; /* as in EXIF, or 0 */
@@ -37,5 +37,5 @@ RelumeStatus decoded_allocate_part(Decoded *decoded, PixelRect part, RelumeError
 /* Adds to the detail, if `applies`. */
 void decoded_note(Decoded *decoded, bool applies, const char *words);
 
-/* Makes `rgba` upright Pixels in sRGB, within the limit. */
+/* Makes `rgba` upright, in sRGB and within the limit, and Pixels unless it `stays_rgba`. */
 RelumeStatus decoded_develop(Decoded *decoded, RelumeError *error);

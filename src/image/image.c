@@ -53,6 +53,12 @@ RelumeBytes image_storage(const Image *image, int level)
                          image_level_size(image->format, at->bitmap.width, at->bitmap.height)};
 }
 
+void image_import(const Image *image, Bitmap *bitmap)
+{
+    if (!image->stays_rgba)
+        bitmap_import(bitmap, image->premultiplied);
+}
+
 RelumeStatus image_copy_level(const Image *image, int level, Bitmap *copy, RelumeError *error)
 {
     const ImageLevel *from = &image->levels[level];
@@ -61,7 +67,7 @@ RelumeStatus image_copy_level(const Image *image, int level, Bitmap *copy, Relum
         return status;
     if (from->blocks) {
         (formats_have(FORMATS_BC, image->format) ? decode_bc : decode_etc)(image->format, from->blocks, copy);
-        bitmap_import(copy, image->premultiplied);
+        image_import(image, copy);
     } else {
         bitmap_copy(copy, 0, 0, &from->bitmap);
     }

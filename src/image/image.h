@@ -41,18 +41,23 @@ typedef struct {
 typedef struct {
     ImageFormat format;
     bool premultiplied; /* of the blocks; pixels always are */
+    bool stays_rgba;    /* its bitmaps hold the file's straight RGBA bytes, and cannot be drawn */
     int level_count;
     ImageLevel levels[IMAGE_MAX_LEVELS];
 } Image;
 
 typedef struct {
     bool premultiplied;
+    bool stays_rgba; /* as in Image; only with no mipmaps and no max_size */
     bool only_atf;
     int face;
     RelumeMipmaps mipmaps;
     PixelSize max_size; /* a side of 0 sets no limit */
     bool wants_poster;  /* the picture that an animated PNG file has for where nothing moves, not its first frame */
 } DecodeOptions;
+
+/* Whether a caller may ask for it. */
+RelumeStatus image_check_face(int face, RelumeError *error);
 
 /* Tells the format by content, and applies the options. After a failure the image still needs image_finish. */
 RelumeStatus image_decode(const RelumeBytes *file, const DecodeOptions *options, Image *image, RelumeError *error);
@@ -71,11 +76,24 @@ RelumeStatus image_allocate_storage(Image *image, RelumeError *error);
 /* A level's blocks, or its pixels if the format has none. */
 RelumeBytes image_storage(const Image *image, int level);
 
+/* Turns the RGBA bytes that fill a bitmap into what the image's levels hold. */
+void image_import(const Image *image, Bitmap *bitmap);
+
 /* Gives a level of blocks its pixels too. */
 RelumeStatus image_expand(Image *image, int level, RelumeError *error);
 
 /* A new bitmap with a level's pixels. It reads nothing that image_expand writes. */
 RelumeStatus image_copy_level(const Image *image, int level, Bitmap *copy, RelumeError *error);
+
+/* The texels of a level that hold nothing from outside `texels`, a rectangle of the first level. */
+static inline PixelRect image_texels_within(const Image *image, PixelRect texels, int level)
+{
+    const Bitmap *first = &image->levels[0].bitmap;
+    int rest = (1 << level) - 1;
+    return pixel_rect((texels.x0 + rest) >> level, (texels.y0 + rest) >> level,
+                      (texels.x1 + (texels.x1 == first->width ? rest : 0)) >> level,
+                      (texels.y1 + (texels.y1 == first->height ? rest : 0)) >> level);
+}
 
 /* The bytes for 4x4 pixels. */
 static inline size_t image_block_size(ImageFormat format)

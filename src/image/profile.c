@@ -257,7 +257,7 @@ static void convert(const Converter *converter, Pixel *row, size_t count)
 }
 
 RelumeStatus profile_import(const Profile *profile, const Bitmap *bitmap, PixelRect part, bool premultiplied,
-                            RelumeError *error)
+                            bool stays_rgba, RelumeError *error)
 {
     Converter converter;
     converter_init(&converter, profile);
@@ -274,7 +274,8 @@ RelumeStatus profile_import(const Profile *profile, const Bitmap *bitmap, PixelR
             pixels_export((uint8_t *)row.pixels, row.pixels, (size_t)width);
         }
         convert(&converter, row.pixels, (size_t)width);
-        bitmap_import(&row, premultiplied && !straightens);
+        if (!stays_rgba)
+            bitmap_import(&row, premultiplied && !straightens);
     }
     if (converter.transform)
         cmsDeleteTransform(converter.transform);

@@ -27,6 +27,9 @@ typedef struct {
 
 RelumeStatus profile_copy_icc(Profile *profile, const uint8_t *bytes, size_t size, RelumeError *error);
 
-/* Turns a part of a decoder's bytes into Pixels in sRGB, in place. A profile that cannot be used is ignored. */
+/*
+ * Brings a part of a decoder's bytes to sRGB in place, and makes them Pixels unless it `stays_rgba`. A profile that
+ * cannot be used is ignored.
+ */
 RelumeStatus profile_import(const Profile *profile, const Bitmap *bitmap, PixelRect part, bool premultiplied,
-                            RelumeError *error);
+                            bool stays_rgba, RelumeError *error);

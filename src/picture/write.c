@@ -3,8 +3,8 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/map.h"
+#include "picture/crops.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +18,8 @@ typedef struct {
     ZSTD_CCtx *compressor;
     ARRAY(uint8_t) file;
     uint64_t body_size;
-    Map records;    /* the id of a content, an outline or a picture, to the number of its record */
-    uint64_t owner; /* the id of the picture whose child scenes are being written */
+    Map records; /* the id of a content, an outline or a picture, to the number of its record */
+    Crops crops;
     RelumeError error;
 } Writer;
 
@@ -35,8 +35,9 @@ static void feed(Writer *writer, const void *bytes, size_t size, ZSTD_EndDirecti
     }
 }
 
-static void put(Writer *writer, const void *bytes, size_t size)
+static void put(void *to, const void *bytes, size_t size)
 {
+    Writer *writer = to;
     writer->body_size += size;
     if (writer->body_size > MAX_BODY_SIZE)
         error_set(&writer->error, RELUME_ERR_LIMIT, "the picture holds more than a file's limit of 4 GiB");
@@ -88,12 +89,6 @@ static void put_path(Writer *writer, PathView path)
     put(writer, path.verbs, path.verb_count);
 }
 
-/* A child scene is stored as a picture. In another picture its descriptors may stand for other content. */
-static uint64_t id_of_child(const Writer *writer, const RelumeScene *child)
-{
-    return hash_mix(hash_mix(0, writer->owner), child->id) | (uint64_t)1 << 63;
-}
-
 static void put_reference(Writer *writer, uint64_t id)
 {
     if (!writer->error.code)
@@ -118,8 +113,8 @@ static void write_content(Writer *writer, Content *content)
     bool was_unloaded = content_is_unloaded(content);
     if (writer->error.code || content_open(content, &writer->error))
         return;
-    for (int level = 0; level < image->level_count; level++)
-        put(writer, image_storage(image, level).data, image_storage(image, level).size);
+    if (!crops_copy_levels(&writer->crops, content, put, writer))
+        (void)FAIL_MEMORY(&writer->error);
     content_close(content);
     if (was_unloaded)
         content_unload(content);
@@ -195,7 +190,7 @@ static void write_steps(Writer *writer, uint32_t code, const StepsOp *op)
     put_coded(writer, op->count, op->steps, op->count * sizeof(FilterStep));
 }
 
-static void write_op(Writer *writer, const RelumeScene *scene, const Op *op)
+static void write_op(Writer *writer, const RelumePicture *owner, const RelumeScene *scene, const Op *op)
 {
     const void *payload = op_payload(op);
     switch ((OpKind)op->kind) {
@@ -236,7 +231,7 @@ static void write_op(Writer *writer, const RelumeScene *scene, const Op *op)
         break;
     case OP_SCENE:
         put_byte(writer, STORED_SPLICE);
-        put_reference(writer, id_of_child(writer, scene->children[*(const uint32_t *)payload].scene));
+        put_reference(writer, id_within(owner, scene->children[*(const uint32_t *)payload].scene));
         break;
     case OP_PUSH_BLEND:
         put_coded(writer, STORED_BLEND, &(uint8_t){(uint8_t)(*(const RelumeBlend *)payload)}, 1);
@@ -255,7 +250,7 @@ static void write_op(Writer *writer, const RelumeScene *scene, const Op *op)
     }
 }
 
-/* Its pictures and contents are already written. */
+/* A child scene is stored as a picture. Its pictures and contents are already written. */
 static void write_scene(Writer *writer, const RelumePicture *owner, uint64_t id, const RelumeScene *scene,
                         const Slots *slots)
 {
@@ -263,8 +258,7 @@ static void write_scene(Writer *writer, const RelumePicture *owner, uint64_t id,
         return;
     for (size_t i = 0; i < scene->child_count; i++) {
         const ChildScene *child = &scene->children[i];
-        write_scene(writer, owner, id_of_child(writer, child->scene), child->scene,
-                    &(Slots){NULL, slots, child->slots});
+        write_scene(writer, owner, id_within(owner, child->scene), child->scene, &(Slots){NULL, slots, child->slots});
     }
     for (size_t i = 0; i < scene->outline_count; i++) {
         if (needs_record(writer, scene->outlines[i]->id)) {
@@ -283,7 +277,7 @@ static void write_scene(Writer *writer, const RelumePicture *owner, uint64_t id,
         put(writer, &slots_find(slots, i)->scale, sizeof(double));
     }
     for (const Op *op = scene_begin(scene); op != scene_end(scene); op = op_next(op))
-        write_op(writer, scene, op);
+        write_op(writer, owner, scene, op);
     put_byte(writer, STORED_END);
 }
 
@@ -297,7 +291,6 @@ static void write_picture(Writer *writer, const RelumePicture *picture)
         write_picture(writer, scene->pictures[i]);
     for (size_t i = 0; i < scene->texture_count; i++)
         write_content(writer, picture->textures[i].content);
-    writer->owner = picture->id;
     write_scene(writer, picture, picture->id, scene, &(Slots){picture->textures, NULL, NULL});
 }
 
@@ -321,10 +314,14 @@ RelumeStatus relume_picture_serialize(const RelumePicture *picture, RelumeBytes 
     if (!writer.compressor)
         return FAIL_MEMORY(error);
     ZSTD_CCtx_setParameter(writer.compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-    write_picture(&writer, picture);
+    if (crops_find(&writer.crops, picture))
+        write_picture(&writer, picture);
+    else
+        (void)FAIL_MEMORY(&writer.error);
     feed(&writer, NULL, 0, ZSTD_e_end);
     ZSTD_freeCCtx(writer.compressor);
     map_finish(&writer.records);
+    crops_finish(&writer.crops);
     if (writer.error.code) {
         free(writer.file.items);
         return error_pass_on(error, &writer.error);

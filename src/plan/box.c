@@ -65,15 +65,6 @@ static bool use_level(Planner *planner, Sampler *sampler, int level)
     return is_found;
 }
 
-/* The texels of a level that hold nothing from outside `texels`, a rectangle of the first level. */
-static PixelRect texels_within(const Content *content, PixelRect texels, int level)
-{
-    int rest = (1 << level) - 1;
-    return pixel_rect((texels.x0 + rest) >> level, (texels.y0 + rest) >> level,
-                      (texels.x1 + (texels.x1 == content->width ? rest : 0)) >> level,
-                      (texels.y1 + (texels.y1 == content->height ? rest : 0)) >> level);
-}
-
 /*
  * The level whose texels are nearest in size to a pixel, among those that still resolve the source. An image that is
  * squeezed one way keeps its detail the other way.
@@ -85,7 +76,7 @@ int box_choose_level(const Content *content, const Matrix *to_texels, PixelRect 
     double squared_step = MIN(MAX(across, down), 2 * MIN(across, down));
     int level = 0;
     while (level + 1 < content->image.level_count && squared_step > (double)(2U << 2 * level) &&
-           !pixel_rect_is_empty(texels_within(content, texels, level + 1)))
+           !pixel_rect_is_empty(image_texels_within(&content->image, texels, level + 1)))
         level++;
     return level;
 }
@@ -124,7 +115,7 @@ ALWAYS_INLINE int map_resampled(Item *item, const Content *content, const Matrix
     int level = content->image.level_count > 1 ? box_choose_level(content, &m, item->texels) : 0;
     double k = 1;
     if (level) {
-        item->texels = texels_within(content, item->texels, level);
+        item->texels = image_texels_within(&content->image, item->texels, level);
         k = 1.0 / (1 << level);
     }
     double x = item->texels.x0, y = item->texels.y0;

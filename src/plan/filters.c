@@ -234,17 +234,16 @@ static Sprite blur(const Tail *tail, Sprite sprite, const Axis axes[2], bool whi
     return sprite;
 }
 
-/* Adds it to the tail, under the planner's clip. */
-static void draw_sprite(Tail *tail, Sprite sprite, Pixel tint, RelumeBlend blend)
+/* The item that draws the sprite within `limit`. Its bounds may be empty. */
+static Item sprite_item(Sprite sprite, const Area *limit, Pixel tint)
 {
-    Planner *planner = tail->planner;
     Matrix place = {sprite.texel_width, 0, 0, sprite.texel_height, sprite.x, sprite.y};
     if (sprite.slant)
         place = matrix_multiply(sprite.slant, &place);
     Area area = area_grow(matrix_apply_area(&place, (Area){0, 0, sprite.width, sprite.height}), sprite.bleed);
-    PixelRect bounds = cut_area(&area, &planner->state.clip.area);
-    if (pixel_rect_is_empty(bounds) || !tint || planner->error.code)
-        return;
+    PixelRect bounds = cut_area(&area, limit);
+    if (pixel_rect_is_empty(bounds))
+        return (Item){0};
     Item item = item_blit(bounds, round_down(sprite.x), round_down(sprite.y), sprite.width, sprite.height, tint);
     if (sprite.slant || sprite.texel_width * sprite.texel_height > 1 || !is_whole(sprite.x) || !is_whole(sprite.y)) {
         Matrix inverse = invert_at(&place, bounds);
@@ -253,27 +252,33 @@ static void draw_sprite(Tail *tail, Sprite sprite, Pixel tint, RelumeBlend blend
     }
     item.from_layer = true;
     item.image = sprite.layer;
+    return item;
+}
+
+/* Adds it to the tail, under the planner's clip. */
+static void draw_sprite(Tail *tail, Sprite sprite, Pixel tint, RelumeBlend blend)
+{
+    Planner *planner = tail->planner;
+    Item item = sprite_item(sprite, &planner->state.clip.area, tint);
+    if (pixel_rect_is_empty(item.bounds) || !tint || planner->error.code)
+        return;
     item.blend = blend;
+    tail->bounds = pixel_rect_union(tail->bounds, item.bounds);
     planner_draw(planner, &item);
-    tail->bounds = pixel_rect_union(tail->bounds, bounds);
 }
 
 /* Leaves the tail sheared, and gives what it was. What lies outside a layer is its edge, hence the margin. */
 static Sprite shear_tail(Tail *tail, const Matrix *shear, int reach)
 {
-    Planner *planner = tail->planner;
     PixelRect at = tail->bounds;
     int margin = !tail->is_backdrop;
     Sprite source = take_tail(tail, pixel_rect(at.x0 - margin, at.y0 - margin, at.x1 + margin, at.y1 + margin));
-    Clip clip = planner->state.clip;
-    Drawn drawn = planner->drawn;
-    planner->state.clip = clip_of_pixels(pixel_rect(-INT16_MAX, -INT16_MAX, INT16_MAX, INT16_MAX));
     Sprite sheared = source;
     sheared.slant = shear;
     sheared.bleed = tail->is_backdrop ? reach : 0;
-    draw_sprite(tail, sheared, PIXEL_WHITE, RELUME_SOURCE_OVER);
-    planner->state.clip = clip;
-    planner->drawn = drawn;
+    Item item = sprite_item(sheared, &(Area){-INT16_MAX, -INT16_MAX, INT16_MAX, INT16_MAX}, PIXEL_WHITE);
+    tail->bounds = item.bounds;
+    planner_append(tail->planner, &item);
     return source;
 }
 

@@ -23,8 +23,8 @@ RelumeStatus source_check_options(const RelumeTextureOptions *given, RelumeTextu
         return FAIL_ARGUMENT(error, "a texture's mipmaps must be one of the RELUME_MIPMAPS values");
     if ((unsigned)options->handle_lost_context > RELUME_BACKUP_OFF)
         return FAIL_ARGUMENT(error, "a texture's handle_lost_context must be one of the RELUME_BACKUP values");
-    if (options->face < 0 || options->face > 5)
-        return FAIL_ARGUMENT(error, "a cube map's faces run from 0 to 5, not to %d", options->face);
+    if (image_check_face(options->face, error))
+        return RELUME_ERR_INVALID_ARGUMENT;
     if (options->max_width < 0 || options->max_height < 0)
         return FAIL_ARGUMENT(error, "a texture's max_width and max_height must not be negative");
     return RELUME_OK;

@@ -81,6 +81,24 @@ static void a_damaged_file_loads_or_gets_a_coded_error(void **state)
     free(pixels.data);
 }
 
+static void decoding_keeps_translucent_colours(void **state)
+{
+    (void)state;
+    RelumePixels pixels = random_pixels(&(uint64_t){3}, 21, 13), decoded;
+    RelumeBytes file;
+    assert_int_equal(relume_encode_image(&pixels, RELUME_PNG, 0, &file, NULL), RELUME_OK);
+    assert_int_equal(relume_decode_image(file.data, file.size, 1, &decoded, NULL), RELUME_ERR_INVALID_ARGUMENT);
+    assert_int_equal(relume_decode_image(atf, sizeof atf, -1, &decoded, NULL), RELUME_ERR_INVALID_ARGUMENT);
+    assert_int_equal(relume_decode_image(file.data, file.size, 0, &decoded, NULL), RELUME_OK);
+    assert_memory_equal(decoded.data, pixels.data, (size_t)21 * 13 * 4);
+    relume_free(decoded.data);
+    assert_int_equal(relume_decode_image(atf, sizeof atf, 0, &decoded, NULL), RELUME_OK);
+    assert_int_equal(color_at(&decoded, 3, 3), 0xff0000ff);
+    relume_free(decoded.data);
+    relume_free(file.data);
+    free(pixels.data);
+}
+
 static void a_file_is_described_and_resampled(void **state)
 {
     (void)state;
@@ -118,8 +136,11 @@ static void a_file_is_shrunk_to_fit(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(lossless_files_of_any_size_come_back_as_they_were), STAGE_TEST(an_atf_file_gives_its_blocks),
-        cmocka_unit_test(a_file_is_described_and_resampled),           STAGE_TEST(a_file_is_shrunk_to_fit),
+        STAGE_TEST(lossless_files_of_any_size_come_back_as_they_were),
+        STAGE_TEST(an_atf_file_gives_its_blocks),
+        cmocka_unit_test(decoding_keeps_translucent_colours),
+        cmocka_unit_test(a_file_is_described_and_resampled),
+        STAGE_TEST(a_file_is_shrunk_to_fit),
         STAGE_TEST(a_damaged_file_loads_or_gets_a_coded_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -73,7 +73,8 @@ static RelumeStatus do_a_little_of_everything(Stage *stage)
 {
     RelumeSource red = {.pixels = &(RelumePixels){(uint8_t[]){255, 0, 0, 255}, 1, 1}};
     RelumeBytes file;
-    RelumeStatus status = relume_encode_image(red.pixels, RELUME_PNG, 0, &file, NULL);
+    RelumePixels red_and_green = {(uint8_t[]){255, 0, 0, 255, 0, 255, 0, 255}, 2, 1};
+    RelumeStatus status = relume_encode_image(&red_and_green, RELUME_PNG, 0, &file, NULL);
     if (status)
         return status;
     status = AWAIT(stage, relume_textures_from_bitmap, stage->textures,
@@ -81,7 +82,8 @@ static RelumeStatus do_a_little_of_everything(Stage *stage)
     relume_free(file.data);
     if (status)
         return status;
-    relume_builder_add_texture(stage->builder, stage->result.value.texture, 0, 0);
+    relume_builder_add_texture_rect(stage->builder, stage->result.value.texture, (RelumeRect){0, 0, 1, 1},
+                                    &(RelumeRect){0, 0, 1, 1});
 
     RelumeTextureOptions options = {.mipmaps = RELUME_MIPMAPS_ON};
     if (AWAIT(stage, relume_textures_from_color, stage->textures, 4, 4, 0x0000ffff, &options))
