@@ -68,7 +68,7 @@ export function object<T>(value: T, name: string): T {
   return value;
 }
 
-const loosely = (name: string): string => name.toLowerCase().replace(/[-_]|s$/g, '');
+const loosely = (name: string): string => name.toLowerCase().replace(/(?!^)[-_]|s$/g, '');
 
 /** An application may keep fields of its own among options, but one that is a known name spelt otherwise is a slip. */
 export function options<T>(value: T, names: readonly string[], name = 'the options'): T {

@@ -81,7 +81,7 @@ const KEY = { key: '', code: '', repeat: false, ...MODIFIERS };
 type Fields = Record<string, number | string | boolean>;
 
 function complete(given: unknown, defaults: Fields): Fields {
-  const fields = check.object(given ?? {}, 'the input') as Record<string, unknown>;
+  const fields = check.options(given ?? {}, Object.keys(defaults), 'the input') as Record<string, unknown>;
   const entries = Object.entries(defaults).map(([name, usual]) => {
     const checker = typeof usual === 'number' ? check.finite : typeof usual === 'string' ? check.text : check.boolean;
     return [name, checker(fields[name] ?? usual, name)] as const;

@@ -70,8 +70,8 @@ export class CkPicture implements Disposable {
   }
 
   /**
-   * Bytes that any later Relume reads, on any machine. They lack what source rectangles leave out of an image, but hold
-   * every draw, also one that is covered or clipped.
+   * Bytes that any later Relume reads, on any machine. They lack what source rectangles leave out of an uncompressed
+   * image, but hold every draw, also one that is covered or clipped.
    */
   serialize(): Uint8Array {
     return native.serialize(shareOf(this).held);

@@ -90,7 +90,7 @@ function checkLimits(limits: NonNullable<WindowSettings['limits']>, name: string
 
 function checkCursor(cursor: string | CustomCursor, name: string): NativeSettings {
   if (typeof cursor !== 'object') return { name: check.text(cursor, name) };
-  const { pixels, x = 0, y = 0, scale = 1 } = check.object(cursor, name);
+  const { pixels, x = 0, y = 0, scale = 1 } = check.options(cursor, ['pixels', 'x', 'y', 'scale'], name);
   return {
     pixels: check.pixels(pixels),
     x: check.integer(x, "the cursor's x"),

@@ -110,6 +110,8 @@ test("an option that is spelt otherwise is refused, and an application's own fie
     [GL.RenderHost.Connect('headless', { memory_budget: 1 << 30 }), /no 'memory_budget'.*is it 'memoryBudget'/],
     [display.createSurface({ width: 4, height: 4, fullScreen: true }), /is it 'fullscreen'/],
     [surface.configure({ limits: { minwidth: 2 } }), /is it 'minWidth'/],
+    [surface.configure({ cursor: { pixels: PIXEL, Scale: 2 } }), /is it 'scale'/],
+    [surface.inject('key-down', { ctrlkey: true }), /is it 'ctrlKey'/],
     [surface.createBlender({ texture: textures }), /is it 'textures'/],
     [textures.fromBitmapData(PIXEL, { mipMap: true }), /is it 'mipmaps'/],
   ]) {
@@ -117,7 +119,7 @@ test("an option that is spelt otherwise is refused, and an application's own fie
   }
   const sprites = { transforms: new Float32Array(6), tint: new Uint32Array(1) };
   assert.throws(() => new GL.SceneBuilder().addSprites(1, sprites), { code: INVALID, message: /is it 'tints'/ });
-  const id = await textures.fromBitmapData(PIXEL, { scale: 2, scales: [1, 2], file: 'a.png' });
+  const id = await textures.fromBitmapData(PIXEL, { scale: 2, scales: [1, 2], _label: 7, file: 'a.png' });
   assert.equal((await textures.info(id)).scale, 2);
 });
 

@@ -3,7 +3,20 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as GL from 'relume';
 import { canvasOf, colorAt, context, inkOf, pixelsOf } from './support/canvas.js';
-import { assertPixels, BLACK, BLUE, CLEAR, fromRows, GREEN, noise, RED, solid, WHITE } from './support/pixels.js';
+import {
+  assertPixels,
+  BLACK,
+  BLUE,
+  CLEAR,
+  fromRows,
+  GREEN,
+  noise,
+  pixelAt,
+  premultiply,
+  RED,
+  solid,
+  WHITE,
+} from './support/pixels.js';
 import { seededRandom } from './support/system.js';
 
 function assertNear(actual, expected, allowed) {
@@ -15,6 +28,22 @@ function withStops(gradient, ...colors) {
   colors.forEach((color, i) => gradient.addColorStop(i / (colors.length - 1), color));
   return gradient;
 }
+
+test('an edge that overlapping polygons of one path share is covered once', () => {
+  const ctx = context(10, 10);
+  ctx.rect(2.5, 1, 5, 5);
+  ctx.rect(2.5, 3, 3, 6);
+  ctx.fill();
+  for (let y = 1; y < 9; y++) assert.equal(pixelAt(pixelsOf(ctx), 2, y)[3], 128, `row ${y}`);
+
+  const [once, twice] = [1, 2].map((times) => {
+    const each = context(40, 40);
+    for (let i = 0; i < times; i++) each.roundRect(3.3, 4.6, 30, 28, 12);
+    each.fill();
+    return premultiply(pixelsOf(each));
+  });
+  assertPixels(twice, once, 4);
+});
 
 test('polygons of one path that share edges leave no seam, whichever way each winds', () => {
   const random = seededRandom(7);

@@ -217,6 +217,9 @@ test('a stroke with a flat pen costs no other drawing', async () => {
   }
 });
 
+/** Before compression, so that it counts what a file leaves blank of an image. */
+const bodySize = (ctx) => Number(Buffer.from(ctx.canvas.toPicture().serialize()).readBigUInt64LE(24));
+
 test('a small part of a canvas is drawn as from an image of it all, and only that part is kept', async () => {
   const atlas = canvasOf(noise(seededRandom(1), 256, 256));
   const image = await GL.loadImage(atlas.toBuffer());
@@ -234,7 +237,7 @@ test('a small part of a canvas is drawn as from an image of it all, and only tha
       ctx.drawImage(atlas, ...source, 3, 3, 30, 30);
       expected.drawImage(whole.canvas, ...source, 3, 3, 30, 30);
       assertPixels(pixelsOf(ctx), pixelsOf(expected), 0, `${source}`);
-      if (imageSmoothingQuality === 'low') assert.ok(storedSize(ctx) < storedSize(expected) / 20);
+      if (imageSmoothingQuality === 'low') assert.ok(bodySize(ctx) < bodySize(expected) / 20);
     }
   }
 });

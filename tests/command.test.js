@@ -6,6 +6,7 @@ import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { inflateSync } from 'node:zlib';
 import * as GL from 'relume';
+import { randomBlocks, writeAtf } from './support/atf.js';
 import { startSway } from './support/compositor.js';
 import { fault } from './support/faults.js';
 import { makePng } from './support/image-files.js';
@@ -411,6 +412,23 @@ test('at its own size an image keeps the exact colours of its translucent pixels
   assert.equal(status, 0);
   const rowsOf = (png) => inflateSync(png.subarray(png.indexOf('IDAT') + 4));
   assert.deepEqual(rowsOf(bytes), rowsOf(await GL.encodeImage(pixels, 'png')));
+});
+
+test('an ATF file that lacks its first level is enlarged with no colour from its transparent texels', async (t) => {
+  const { relume, at, load } = await workplace(t);
+  const { textures } = await open(t);
+  const file = writeAtf({
+    width: 16,
+    height: 16,
+    format: 5,
+    faces: [[{}, { dxt: randomBlocks(seededRandom(3), 'dxt', 8, 8, true) }]],
+  });
+  fs.writeFileSync(at('part.atf'), file);
+  assert.equal(relume('render', 'part.atf', '-o', 'part.png').status, 0);
+  assertPixels(
+    premultiply(await load('part.png')),
+    premultiply(await textures.readPixels(await textures.fromAtfData(file))),
+  );
 });
 
 test("each of PngSuite's invalid files is refused with a reason", needs(CORPUS), async (t) => {

@@ -7,7 +7,8 @@ import { chooseFiles, INTERFACE, makeStage, PROGRAMS } from './support/animation
 import { needs, temporaryFolder, VKFAULT } from './support/system.js';
 
 async function sweep(t, command, { headless = false, faults = [] } = {}) {
-  const play = await makeStage(t, await chooseFiles(t), { headless });
+  // A smaller frame takes the same calls, and both lavapipe and the validation layer take time by its pixels.
+  const play = await makeStage(t, await chooseFiles(t), { headless, scale: 0.5 });
   const path = join(temporaryFolder(t), 'report.json');
   const playWith = async (...options) => {
     const result = await play(

@@ -17,7 +17,7 @@ function optional(value: unknown, name: string): string | undefined {
 
 /** Reads a TTF, OTF, WOFF or WOFF2 file or a collection. It serves every canvas from then on, old ones too. */
 export function registerFont(file: string | URL | Uint8Array, face: FontDescriptors = {}): void {
-  const { family, weight, style } = check.object(face, 'the face');
+  const { family, weight, style } = check.options(face, ['family', 'weight', 'style'], 'the face');
   const names = [optional(family, 'the family'), optional(weight, 'the weight'), optional(style, 'the style')];
   native.registerFont(check.file(file), ...(names as [string?, string?, string?]));
 }

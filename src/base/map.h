@@ -20,7 +20,8 @@ typedef struct {
 
 static inline size_t map_home_of(const Map *map, uint64_t key)
 {
-    return (size_t)((key * 0x9e3779b97f4a7c15U) >> 32) & (map->capacity - 1);
+    /* No bit of a product depends on higher ones, so those are folded in first. */
+    return (size_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15U) >> 32) & (map->capacity - 1);
 }
 
 /* The entry that holds the key, or the free one where it belongs. */

@@ -14,6 +14,12 @@
 /* In square pixels. Less is the noise of points that lie on one line. */
 #define LEAST_AREA 1e-6
 
+/*
+ * Polygons that all wind one way leave no seam, but an edge that they share is covered twice over. With more points
+ * than this they are taken for a scatter, where finding such edges would cost many times the fill.
+ */
+#define FEW_POINTS 1024
+
 /* Past these a shape is left as it is, which bounds the memory and the time. */
 #define MAX_POINTS ((size_t)1 << 20)
 #define MAX_CROSSINGS ((size_t)1 << 24)
@@ -253,7 +259,7 @@ bool seams_mend(Seams *seams, const Polygons *polygons, RelumeFillRule rule, Are
 {
     size_t end_run = edges->runs.count, points = edges->xs.count;
     if (polygons->ends.count < 2 || polygons->points.count > MAX_POINTS || end_run == first_run ||
-        (rule == RELUME_NONZERO && !may_wind_both_ways(polygons)))
+        (rule == RELUME_NONZERO && polygons->points.count > FEW_POINTS && !may_wind_both_ways(polygons)))
         return true;
     bool found = false;
     if (!find_seam(seams, polygons, clip, &found))

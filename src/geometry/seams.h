@@ -1,4 +1,4 @@
-/* Fills whose polygons share edges. The rasteriser sums signed areas, so windings of 1 and -1 cancel in a pixel. */
+/* Fills whose polygons share edges. The rasteriser sums signed areas, so in one pixel they cancel or add up. */
 #pragma once
 
 #include "base/map.h"

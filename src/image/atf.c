@@ -275,11 +275,18 @@ static RelumeStatus fill_first_levels(const Header *header, int first, Image *im
         image->levels[level].blocks = NULL;
     }
     image->format = IMAGE_PIXELS;
+    /* Only premultiplied colour can be filtered. */
+    if (!status && image->stays_rgba)
+        bitmap_import(&image->levels[first].bitmap, false);
     for (int level = first - 1; level >= 0 && !status; level--) {
         Bitmap *full = &image->levels[level].bitmap;
         if (!(status =
                   bitmap_init(full, side_at(header->width_log2, level), side_at(header->height_log2, level), error)))
             enlarge(full, &image->levels[level + 1].bitmap);
+    }
+    for (int level = 0; level <= first && !status && image->stays_rgba; level++) {
+        const Bitmap *made = &image->levels[level].bitmap;
+        pixels_export((uint8_t *)made->pixels, made->pixels, bitmap_area(made));
     }
     return status;
 }

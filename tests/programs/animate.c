@@ -11,6 +11,7 @@ enum { WIDTH = 480, HEIGHT = 320, FRAMES = 12, PATCHED_FROM = 6, MAX_FILES = 5 }
 
 static RelumeHost *host;
 static RelumeResult result;
+static double scale;
 
 static void await_or_exit(RelumeStatus queued)
 {
@@ -37,6 +38,7 @@ static void on_signal(const RelumeSignal *signal, void *frame_due)
 
 static RelumeScene *build_scene(RelumeBuilder *builder, const RelumeTextureId *ids, int count, int frame)
 {
+    relume_builder_push_transform(builder, scale, 0, 0, scale, 0, 0);
     relume_builder_add_color(builder, 0x203040ff);
     for (int i = 0; i < count; i++) {
         double turn = (frame - 3 * i) / 64.0;
@@ -112,6 +114,8 @@ int main(int argc, char **argv)
     FILE *out = argc > 3 && argc - 3 <= MAX_FILES ? fopen(argv[2], "ab") : NULL;
     if (!out)
         return 2;
+    const char *given = getenv("SCALE");
+    scale = given ? strtod(given, NULL) : 1;
     host = relume_host_create(NULL, NULL);
     RelumeConnectOptions options = {.backend =
                                         strcmp(argv[1], "cpu") == 0 ? RELUME_BACKEND_CPU : RELUME_BACKEND_VULKAN};
@@ -119,8 +123,8 @@ int main(int argc, char **argv)
     RelumeDisplay *display = result.value.display;
     relume_object_connect(RELUME_OBJECT(display), RELUME_SIGNAL_CONTEXT_LOST, on_signal, NULL);
     relume_object_connect(RELUME_OBJECT(display), RELUME_SIGNAL_CONTEXT_CREATED, on_signal, NULL);
-    await_or_exit(relume_display_create_surface(display, &(RelumeSurfaceOptions){.width = WIDTH, .height = HEIGHT},
-                                                relume_into(&result)));
+    RelumeSurfaceOptions size = {.width = (int32_t)(WIDTH * scale), .height = (int32_t)(HEIGHT * scale)};
+    await_or_exit(relume_display_create_surface(display, &size, relume_into(&result)));
     animate(result.value.surface, argv + 3, argc - 3, out);
     fclose(out);
     printf("shown: %s\n", name_of(relume_display_backend(display)));

@@ -17,7 +17,7 @@ export function writeScene(builder, [texture], frame) {
   builder.addColor('#203040').addTexture(texture, 250, 150, 200, 150);
   builder.pushFilter('drop-shadow(0 3px 2px black)').pushClipRect(20, 20, 200, 120, 14).addColor('teal');
   builder.addPicture(chart, 20, 20).pop().pop();
-  builder.addPicture(chart, 10 + 3 * frame, 170);
+  builder.addPicture(chart, 10 + 4 * frame, 170);
   builder.pushClipPath(new GL.Path2D('M260 10 L470 40 L330 140 Z')).pushBlend('difference').addPicture(chart, 260, 10);
   builder.pop().pop();
   builder

@@ -46,9 +46,10 @@ export function modelLastFrame([{ pixels }, ...others]) {
 }
 
 /** Gives a function that plays the animation once, and checks that the screen ends up as the last frame read back. */
-export async function makeStage(t, files, { headless = false } = {}) {
-  const sway = headless ? undefined : await startSway(t, WIDTH, HEIGHT);
-  const env = sway?.env ?? { WAYLAND_DISPLAY: 'headless' };
+export async function makeStage(t, files, { headless = false, scale = 1 } = {}) {
+  const [width, height] = [WIDTH * scale, HEIGHT * scale];
+  const sway = headless ? undefined : await startSway(t, width, height);
+  const env = { WAYLAND_DISPLAY: 'headless', ...sway?.env, SCALE: `${scale}` };
   const out = join(temporaryFolder(t), 'frames');
   return async (command, backend) => {
     rmSync(out, { force: true });
@@ -56,7 +57,7 @@ export async function makeStage(t, files, { headless = false } = {}) {
     const program = start(t, [...command, backend, out, ...files.map(({ path }) => path)], { env });
     await program.printed(/shown/);
     const frames = readFileSync(out);
-    const last = { data: frames.subarray(-WIDTH * HEIGHT * 4), width: WIDTH, height: HEIGHT };
+    const last = { data: frames.subarray(-width * height * 4), width, height };
     if (sway) await eventually(async () => assertPixels(await sway.screenshot(), last, 0, 'the screen'));
     program.child.stdin.end();
     const { status, output } = await program.ended;
