@@ -26,7 +26,11 @@ async function sweep(t, command, { headless = false, faults = [] } = {}) {
   const unharmed = await playWith();
   let at = 1;
   for (; ; at++) {
-    const { frames, output, report } = await playWith('--lose-at', `${at}`, ...faults);
+    const lose = () => playWith('--lose-at', `${at}`, ...faults);
+    const first = await lose();
+    // An idle device is probed every second, so on a busy machine the loss can come just as the program is told to end.
+    const cameTooLate = first.report.losable_calls >= at && !first.told.includes('lost');
+    const { frames, output, report } = cameTooLate ? await lose() : first;
     if (report.losable_calls < at) break;
     const events = output.replace('shown: vulkan\n', '');
     assert.match(events, /^lost: VK_ERROR_DEVICE_LOST in vk\w+\ncreated: vulkan\n$/, `call ${at}:\n${output}`);

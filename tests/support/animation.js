@@ -59,9 +59,11 @@ export async function makeStage(t, files, { headless = false, scale = 1 } = {}) 
     const frames = readFileSync(out);
     const last = { data: frames.subarray(-width * height * 4), width, height };
     if (sway) await eventually(async () => assertPixels(await sway.screenshot(), last, 0, 'the screen'));
+    if (program.output.includes('lost')) await program.printed(/created/);
+    const told = program.output;
     program.child.stdin.end();
     const { status, output } = await program.ended;
     assert.equal(status, 0, output);
-    return { frames, last, output };
+    return { frames, last, output, told };
   };
 }

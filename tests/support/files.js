@@ -1,11 +1,12 @@
 // Image files made from their specifications, and a decoder that is not Relume's.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createCanvas, loadImage } from '@napi-rs/canvas';
 import * as GL from 'relume';
 import { paint } from './pixels.js';
 
 export async function decodeElsewhere(file) {
+  // It takes long to load, and most of the many processes that import this file never need it.
+  const { createCanvas, loadImage } = await import('@napi-rs/canvas');
   const image = await loadImage(file);
   const context = createCanvas(image.width, image.height).getContext('2d');
   context.drawImage(image, 0, 0);

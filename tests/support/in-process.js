@@ -33,7 +33,7 @@ export function pattern(number, width, height = width) {
   const row = paint(width, 1, (x) =>
     [x + number, number >> 8, (x >> 8) + 7 * number, 255].map((value) => value & 255),
   ).data;
-  const data = new Uint8ClampedArray(Buffer.alloc(4 * width * height, row).buffer.slice(0, 4 * width * height));
+  const data = new Uint8ClampedArray(Buffer.alloc(4 * width * height, row).buffer);
   for (let y = 0; y < height; y++) data[4 * (y * width + (y % width)) + 1] ^= 255;
   return { data, width, height };
 }

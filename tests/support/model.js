@@ -48,6 +48,23 @@ function cut(polygon, { corners }) {
   }, polygon);
 }
 
+/** How much of a pixel lies inside a shape. Only one that an edge crosses needs cutting. */
+function areaOfPixel(x, y, shape) {
+  let [isCrossed, from] = [false, shape.corners[3]];
+  for (const to of shape.corners) {
+    const across = to[0] - from[0];
+    const down = to[1] - from[1];
+    const middle = across * (y + 0.5 - from[1]) - down * (x + 0.5 - from[0]);
+    const reach = (Math.abs(across) + Math.abs(down)) / 2;
+    if (middle <= -reach) return 0;
+    isCrossed ||= middle <= reach;
+    from = to;
+  }
+  if (!isCrossed) return 1;
+  const pixel = [0, 1, 3, 2].map((i) => [x + (i & 1), y + (i >> 1)]);
+  return signedArea(cut(pixel, shape));
+}
+
 function fromRgba(color) {
   const [red, green, blue, alpha] = [24, 16, 8, 0].map((shift) => ((color >>> shift) & 255) / 255);
   return [red * alpha, green * alpha, blue * alpha, alpha];
@@ -152,6 +169,7 @@ export class Model {
 
   #fill(shape, rounding, colorAt) {
     const shapes = [shape, ...this.#state.clips];
+    const slantedCorners = shapes.flatMap((each) => (each.slanted ? each.corners : []));
     const range = (axis, size) => {
       const values = shape.corners.map((corner) => corner[axis]);
       return [Math.max(0, Math.floor(Math.min(...values))), Math.min(size, Math.max(...values))];
@@ -160,10 +178,8 @@ export class Model {
     for (let y = top; y < bottom; y++) {
       for (let x = left; x < right; x++) {
         const index = y * this.width + x;
-        const pixel = [0, 1, 3, 2].map((i) => [x + (i & 1), y + (i >> 1)]);
-        const areas = shapes.map((each) => signedArea(cut(pixel, each)));
-        const nearCorner = (each) => each.slanted && each.corners.some(([u, v]) => Math.hypot(u - x, v - y) < 3.5);
-        if (shapes.some(nearCorner)) this.allowed[index] = Infinity;
+        const areas = shapes.map((each) => areaOfPixel(x, y, each));
+        if (slantedCorners.some((at) => (at[0] - x) ** 2 + (at[1] - y) ** 2 < 3.5 ** 2)) this.allowed[index] = Infinity;
         if (areas.some((area) => area < 1e-9)) continue;
         // Where two edges share a pixel, or a slanted clip fades a whole group, more than one answer is right.
         const edges = shapes.filter((_, i) => areas[i] < 1 - 1e-9);

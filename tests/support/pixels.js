@@ -10,7 +10,10 @@ export const CLEAR = [0, 0, 0, 0];
 
 export function paint(width, height, colorAt) {
   const data = new Uint8ClampedArray(width * height * 4);
-  for (let i = 0; i < width * height; i++) data.set(colorAt(i % width, Math.floor(i / width)), i * 4);
+  for (let i = 0; i < width * height; i++) {
+    const color = colorAt(i % width, Math.floor(i / width));
+    for (let channel = 0; channel < 4; channel++) data[i * 4 + channel] = color[channel];
+  }
   return { data, width, height };
 }
 
@@ -28,7 +31,8 @@ export function noise(random, width, height, opaque = false) {
 }
 
 export function pixelAt({ data, width }, x, y) {
-  return [...data.subarray((y * width + x) * 4, (y * width + x + 1) * 4)];
+  const at = (y * width + x) * 4;
+  return [data[at], data[at + 1], data[at + 2], data[at + 3]];
 }
 
 export function crop(pixels, left, top, width, height) {
@@ -52,8 +56,11 @@ export function differences(actual, expected) {
 
 /** `allowed` is in levels: one number, or one for each pixel. */
 export function assertPixels(actual, expected, allowed = 0, what = 'the picture') {
-  const wrong = differences(actual, expected).findIndex((difference, i) => difference > (allowed[i] ?? allowed));
-  if (wrong < 0) return;
+  const all = differences(actual, expected);
+  const isUniform = typeof allowed === 'number';
+  let wrong = 0;
+  while (wrong < all.length && !(all[wrong] > (isUniform ? allowed : allowed[wrong]))) wrong++;
+  if (wrong === all.length) return;
   const [x, y] = [wrong % actual.width, Math.floor(wrong / actual.width)];
   assert.fail(`${what} has ${pixelAt(actual, x, y)} at (${x}, ${y}), not ${pixelAt(expected, x, y).map(Math.round)}`);
 }
