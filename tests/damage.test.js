@@ -102,11 +102,12 @@ for (const backend of BACKENDS) {
 
     test('cached layers stay within the budget', async (t) => {
       const memoryBudget = 48 << 20;
-      const stage = await prepare(t, backend, { width: 600, height: 600, memoryBudget });
-      const roomy = await prepare(t, backend, { width: 600, height: 600 });
+      const size = { width: 2400, height: 150 }; // the validation layer's time goes by rows
+      const stage = await prepare(t, backend, { ...size, memoryBudget });
+      const roomy = await prepare(t, backend, size);
       const pictures = Array.from({ length: 30 }, (_, i) => randomPicture(i + 1));
       const pile = (x) => (b) =>
-        pictures.reduce((_, picture, i) => b.addPicture(picture, x, i / 8), b.pushTransform(7, 0, 0, 7, 0, 0));
+        pictures.reduce((_, picture, i) => b.addPicture(picture, x, i / 8), b.pushTransform(28, 0, 0, 1.75, 0, 0));
       for (const x of [0, 1, 2]) {
         assertPixels(await stage.draw(pile(x)), await roomy.draw(pile(x)));
         if (x === 1) assert.ok(redrawn(stage).layers < redrawn(roomy).layers, 'the budget has room for them all');

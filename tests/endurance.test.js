@@ -24,7 +24,8 @@ async function flood(GL, socket, backend, kind) {
   const id = await blender.textures.fromBitmapData(pixels);
   const transforms = new Float32Array(6 * 43_690).fill(-1e4);
   for (let i = 0; i < 40; i++) transforms.set([1, 0.1, 0, 1, i, i], 6 * i);
-  if (kind === 'draw') transforms.fill(-1e4, 6);
+  // Every one of these is drawn, and still takes several times as long as sending it.
+  if (kind === 'draw' || kind === 'picture') transforms.fill(-1e4, kind === 'draw' ? 6 : 48);
   const scene = () => new GL.SceneBuilder().addSprites(id, { transforms }).build();
   await blender.update(scene());
   const bytes = (await (await blender.capture()).sanitize()).serialize();

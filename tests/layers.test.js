@@ -245,20 +245,19 @@ for (const backend of BACKENDS) {
     });
 
     test('many large shadows do not all take memory at once', async (t) => {
-      const size = { width: 500, height: 400 };
+      const size = { width: 2000, height: 100 }; // the validation layer's time goes by rows
       const { draw, display } = await open(t, backend, { ...size, memoryBudget: 96 << 20 });
       const context = GL.createCanvas(size.width, size.height).getContext('2d');
       Object.assign(context, { shadowColor: 'red', shadowBlur: 0.5, shadowOffsetX: 2 });
-      for (let i = 0; i < 160; i++)
-        context.stroke(new GL.Path2D(`M${i % 40} ${i >> 2} L${499 - (i % 7)} ${399 - (i % 13)}`));
+      for (let i = 0; i < 160; i++) context.stroke(new GL.Path2D(`M${i} ${i >> 4} L${1999 - (i % 7)} ${99 - (i % 3)}`));
       const shown = await draw((b) => b.addColor('white').addPicture(context.canvas.toPicture()));
       assert.equal(display.stats().surfaces[0].backend, backend);
       Object.assign(context, {
         globalCompositeOperation: 'destination-over',
         fillStyle: 'white',
         shadowColor: '#0000',
-      }).fillRect(0, 0, 500, 400);
-      assertPixels(shown, context.getImageData(0, 0, 500, 400), 3);
+      }).fillRect(0, 0, size.width, size.height);
+      assertPixels(shown, context.getImageData(0, 0, size.width, size.height), 3);
     });
 
     test('a pattern shrinks through mipmaps, and a squeezed image keeps the detail of its other side', async (t) => {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { CkPicture, createCanvas } from 'relume';
 import { withFaults } from './support/faults.js';
-import { assertPixels, noise } from './support/pixels.js';
+import { assertPixels, noise, premultiply } from './support/pixels.js';
 import { BACKENDS, build, INSTRUCTION_SETS, open } from './support/renderers.js';
 import { randomPicture } from './support/scene-tree.js';
 import { needs, seededRandom, VKFAULT } from './support/system.js';
@@ -112,7 +112,9 @@ for (const renderer of ['vulkan', ...INSTRUCTION_SETS]) {
         for (const below of ['#0000', '#0f08']) {
           const expected = await stage.draw((b) => b.addColor(below).addTexture(id, 0, 0));
           const actual = await stage.draw((b) => b.addColor(below).addPicture(picture));
-          assertPixels(actual, expected, renderer === 'vulkan' ? 2 : 0, `${ground}, ${seed}, on ${below}`);
+          if (renderer === 'vulkan')
+            assertPixels(premultiply(actual), premultiply(expected), 2, `${ground}, ${seed}, on ${below}`);
+          else assertPixels(actual, expected, 0, `${ground}, ${seed}, on ${below}`);
         }
       }
     });

@@ -93,7 +93,26 @@ static bool overlaps(MapEntry *entry, bool is_new, Point a, Point b)
     return MIN(from, to) < high && MAX(from, to) > low;
 }
 
-/* Looks for two edges that run the same way over one another. A false alarm costs only time. */
+/* Whether another edge runs the same way over a part of the one from `a` to the polygons' own point `b`. */
+static bool lies_on_another(const Polygons *polygons, Point a, const Point *b)
+{
+    const double dx = b->x - a.x, dy = b->y - a.y, square = dx * dx + dy * dy, trace = 2 * sqrt(square) / SUBPIXELS;
+    for (size_t i = 0; i < polygons->ends.count; i++) {
+        size_t count;
+        const Point *points = polygon_at(polygons, i, &count);
+        for (size_t j = 0; j < count; j++) {
+            Point c = points[j ? j - 1 : count - 1], d = points[j];
+            if (fabs(dx * (c.y - a.y) - dy * (c.x - a.x)) > trace || fabs(dx * (d.y - a.y) - dy * (d.x - a.x)) > trace)
+                continue;
+            double from = dx * (c.x - a.x) + dy * (c.y - a.y), to = dx * (d.x - a.x) + dy * (d.y - a.y);
+            if (&points[j] != b && MAX(from, 0) + trace < MIN(to, square))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Looks for two edges that run the same way over one another. With many points it may give a false alarm. */
 static bool find_seam(Seams *seams, const Polygons *polygons, Area clip, bool *found)
 {
     if (seams->lines.count > seams->lines.capacity / 4)
@@ -112,7 +131,8 @@ static bool find_seam(Seams *seams, const Polygons *polygons, Area clip, bool *f
             MapEntry *known = map_find(&seams->lines, key), *entry = known ? known : map_insert(&seams->lines, key);
             if (!entry)
                 return false;
-            *found = overlaps(entry, !known, a, b);
+            *found = overlaps(entry, !known, a, b) &&
+                     (polygons->points.count > FEW_POINTS || lies_on_another(polygons, a, &points[j]));
         }
     }
     return true;

@@ -49,13 +49,14 @@ export async function eventually(check) {
 /** A program that is killed if it hangs or outlives the test. `output` is what it has printed so far. */
 export function start(t, [command, ...parameters], { env, cwd = ROOT, timeout = PATIENCE_MS } = {}) {
   const child = spawn(command, parameters, { cwd, env: { ...process.env, ...env }, timeout, killSignal: 'SIGKILL' });
+  const sleepers = [];
   const program = {
     child,
     output: '',
     ended: once(child, 'close').then(([code, signal]) => ({ status: code ?? signal, output: program.output })),
     async printed(pattern) {
       while (!pattern.test(program.output)) {
-        const ended = await Promise.race([program.ended, sleep(5)]);
+        const ended = await Promise.race([program.ended, new Promise((wake) => sleepers.push(wake))]);
         if (ended && !pattern.test(ended.output)) throw new Error(`ended with ${ended.status}:\n${ended.output}`);
       }
     },
@@ -65,7 +66,10 @@ export function start(t, [command, ...parameters], { env, cwd = ROOT, timeout = 
     },
   };
   for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text) => (program.output += text));
+    stream.setEncoding('utf8').on('data', (text) => {
+      program.output += text;
+      for (const wake of sleepers.splice(0)) wake();
+    });
   }
   t.after(program.kill);
   return program;
