@@ -189,7 +189,7 @@ static VkResult create_variant(const Device *device, Pipelines *pipelines, Varia
         [SHADER_SHAPES] = {{shape_vert, sizeof shape_vert},
                            {shape_frag, sizeof shape_frag},
                            {shape_frag_blocks, sizeof shape_frag_blocks}},
-        [SHADER_EFFECTS] = {{box_vert, sizeof box_vert}, {effect_frag, sizeof effect_frag}},
+        [SHADER_EFFECTS] = {{box_vert, sizeof box_vert}, {effect_frag, sizeof effect_frag}, {0}},
     };
     Shader shader = variant / TRAIT_SETS % SHADER_COUNT;
     Code fragment = variant & TRAIT_BLOCKS ? codes[shader].fragment_for_blocks : codes[shader].fragment;
