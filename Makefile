@@ -31,7 +31,7 @@ all:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --ignore-scripts --no-audit --no-fund
 
-build/typescript.stamp: $(wildcard node/*ts node/*/*.ts examples/*/*.ts bench/*.ts bench/*/*.ts scripts/*.ts tsconfig*.json)
+build/typescript.stamp: $(wildcard node/*ts node/*/*.ts examples/*/*.ts bench/*.ts bench/*/*.ts scripts/*.ts scripts/bundle tsconfig*.json)
 	npm run --silent prepare
 	$(BIN)/tsc -p tsconfig.programs.json
 	touch $@

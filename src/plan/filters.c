@@ -103,13 +103,14 @@ static Point offset_of(const Matrix *m, const FilterStep *step)
                : (Point){0};
 }
 
-PixelRect filter_reach(const Planner *planner, const StepsOp *filter)
+/* The pixels that these steps need to give those of the clip. */
+static PixelRect reach_of_steps(const Planner *planner, const FilterStep *steps, size_t count)
 {
     const Matrix *m = &planner->state.matrix;
     Area area = clip_of_pixels(planner->state.clip.outer).area;
     if (pixel_rect_is_empty(planner->state.clip.outer))
         return (PixelRect){0};
-    for (const FilterStep *step = filter->steps; step < filter->steps + filter->count; step++) {
+    for (const FilterStep *step = steps; step < steps + count; step++) {
         Axis axes[2];
         axes_of(m, step, axes);
         Point offset = offset_of(m, step);
@@ -119,6 +120,11 @@ PixelRect filter_reach(const Planner *planner, const StepsOp *filter)
     }
     return cut_area(&area, &(Area){-MAX_OVERHANG, -MAX_OVERHANG, planner->frame.width + MAX_OVERHANG,
                                    planner->frame.height + MAX_OVERHANG});
+}
+
+PixelRect filter_reach(const Planner *planner, const StepsOp *filter)
+{
+    return reach_of_steps(planner, filter->steps, filter->count);
 }
 
 static bool add_work(Planner *planner, uint64_t work)
@@ -336,16 +342,21 @@ static void apply_step(Tail *tail, const FilterStep *step)
     draw_sprite(tail, sprite, pixel_scale(PIXEL_WHITE, alpha), RELUME_SOURCE_OVER);
 }
 
-/* What these steps draw is not yet part of the open group, and is cut only to `reach`. */
-static void apply_steps(Tail *tail, const FilterStep *steps, size_t count, PixelRect reach)
+/*
+ * Applies the filter's first so many steps. What they draw is not yet part of the open group, and is cut only to what
+ * the later ones reach within `limit`.
+ */
+static void apply_steps(Tail *tail, const StepsOp *filter, size_t count, PixelRect limit)
 {
     Planner *planner = tail->planner;
     Clip clip = planner->state.clip;
     Drawn drawn = planner->drawn;
-    planner->state.clip = clip_of_pixels(reach);
-    for (size_t i = 0; i < count; i++)
-        apply_step(tail, &steps[i]);
-    planner->state.clip = clip;
+    for (size_t i = 0; i < count; i++) {
+        PixelRect reach = reach_of_steps(planner, filter->steps + i + 1, filter->count - i - 1);
+        planner->state.clip = clip_of_pixels(pixel_rect_intersection(reach, limit));
+        apply_step(tail, &filter->steps[i]);
+        planner->state.clip = clip;
+    }
     planner->drawn = drawn;
 }
 
@@ -391,7 +402,7 @@ void filter_fold(Planner *planner)
 void filter_items(Planner *planner, const StepsOp *filter, size_t begin, PixelRect drawn)
 {
     Tail tail = {planner, begin, drawn, false};
-    apply_steps(&tail, filter->steps, filter->count - 1, filter_reach(planner, filter));
+    apply_steps(&tail, filter, filter->count - 1, filter_reach(planner, filter));
     apply_step(&tail, &filter->steps[filter->count - 1]);
     mark_results(&tail);
 }
@@ -459,7 +470,7 @@ void filter_backdrop(Planner *planner, const StepsOp *filter)
     if (!filter->count || pixel_rect_is_empty(clip->outer))
         return;
     Tail tail = copy_backdrop(planner, filter_reach(planner, filter));
-    apply_steps(&tail, filter->steps, filter->count, tail.bounds);
+    apply_steps(&tail, filter, filter->count, tail.bounds);
     Sprite result = take_tail(&tail, clip->outer);
     planner_draw(planner, &(Item){.bounds = clip->outer, .color = PIXEL_WHITE, .blend = RELUME_DESTINATION_OUT});
     draw_sprite(&tail, result, PIXEL_WHITE, clip_is_whole(clip) ? RELUME_SOURCE_OVER : RELUME_LIGHTER);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WIDTH = 480, HEIGHT = 320, FRAMES = 12, PATCHED_FROM = 6, MAX_FILES = 5 };
+enum { WIDTH = 480, HEIGHT = 320, FRAMES = 10, PATCHED_FROM = 6, MAX_FILES = 5 };
 
 static RelumeHost *host;
 static RelumeResult result;
@@ -99,7 +99,7 @@ static void animate(RelumeSurface *surface, char **files, int count, FILE *out)
         relume_scene_release(scene);
         while (!frame_due)
             turn_loop(-1);
-        if (frame % 4 == 0) {
+        if (frame % 4 == FRAMES % 4) {
             await_or_exit(relume_blender_read_pixels(blender, relume_into(&result)));
             RelumePixels pixels = result.value.pixels;
             fwrite(pixels.data, 4, (size_t)pixels.width * (size_t)pixels.height, out);

@@ -25,7 +25,7 @@ for (let frame = 1; frame <= FRAMES; frame++) {
   const builder = new GL.SceneBuilder().pushTransform(scale, 0, 0, scale, 0, 0);
   writeScene(builder, ids, frame);
   await Promise.all([once(surface, 'frame'), blender.update(builder.build())]);
-  if (frame % 4 === 0) appendFileSync(out, (await blender.readPixels()).data);
+  if (frame % 4 === FRAMES % 4) appendFileSync(out, (await blender.readPixels()).data);
 }
 console.log(`shown: ${display.backend}`);
 await once(process.stdin.resume(), 'end');

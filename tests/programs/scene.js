@@ -2,7 +2,7 @@
 
 export const WIDTH = 480;
 export const HEIGHT = 320;
-export const FRAMES = 12;
+export const FRAMES = 10;
 /** On the frame before this one, the patch goes into the first texture at (4, 4). */
 export const PATCHED_FROM = 6;
 export const PATCH = { data: new Uint8Array(8 * 8 * 4).fill(255), width: 8, height: 8 };

@@ -25,6 +25,23 @@ async function launch(t, folder, name, command, settings) {
   return { compositor: { socket, env, pid: program.child.pid, kill: program.kill }, tool, program };
 }
 
+const [RUN_COMMAND, GET_TREE] = [0, 4];
+
+/** One exchange in sway-ipc(7). Starting swaymsg for each would take longer than most tests do. */
+async function askSway(path, type, text = '') {
+  const payload = Buffer.from(text);
+  const socket = connect(path);
+  socket.write(
+    Buffer.concat([Buffer.from('i3-ipc'), Buffer.from(Uint32Array.of(payload.length, type).buffer), payload]),
+  );
+  let reply = Buffer.alloc(0);
+  for await (const chunk of socket) {
+    reply = Buffer.concat([reply, chunk]);
+    if (reply.length >= 14 && reply.length === 14 + reply.readUInt32LE(6)) break;
+  }
+  return JSON.parse(reply.subarray(14));
+}
+
 /** Sway tiles its windows, so a lone one fills the screenshot exactly. */
 export async function startSway(t, width, height, folder = temporaryFolder(t), overrides = {}) {
   const settings = ['xwayland disable', 'swaybg_command -', 'default_border none', 'default_floating_border none'];
@@ -38,13 +55,14 @@ export async function startSway(t, width, height, folder = temporaryFolder(t), o
   const env = { WLR_BACKENDS: 'headless', WLR_RENDERER: 'pixman', WLR_LIBINPUT_NO_DEVICES: '1' };
   const { compositor, tool } = await launch(t, folder, 'wayland-1', command, { ...env, ...overrides });
   const control = join(folder, `sway-ipc.${process.getuid() || NOBODY}.${compositor.pid}.sock`);
-  const message = (...words) => tool('swaymsg', '--socket', control, ...words);
-  await eventually(() => message('--type', 'get_version'));
+  await eventually(() => askSway(control, GET_TREE));
   const walk = (node) => (node.pid ? [node] : [...node.nodes, ...node.floating_nodes].flatMap(walk));
-  const windows = async () => walk(JSON.parse(await message('--type', 'get_tree')));
+  const windows = async () => walk(await askSway(control, GET_TREE));
   return {
     ...compositor,
-    command: message,
+    async command(...words) {
+      for (const { success, error } of await askSway(control, RUN_COMMAND, words.join(' '))) assert.ok(success, error);
+    },
     /** After `kill`, gives another at the same socket. */
     restart: () => startSway(t, width, height, folder, overrides),
     /** Another in its windows, one for each output. Only such outputs can be removed: by closing their window. */

@@ -14,6 +14,7 @@ typedef struct {
     DeviceImage *image;
     PixelRect area;   /* the part of the frame that the image holds, from its corner */
     PixelRect window; /* the part of that which is drawn */
+    bool is_layer;
 } Easel;
 
 /* Zeroed and given a cache and a crew, it is ready. It keeps its memory from one frame to the next. */

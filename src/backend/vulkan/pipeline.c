@@ -9,24 +9,38 @@
 #include "shape_frag_blocks.h"
 #include "shape_vert.h"
 
-static bool create_pass(Device *device, VkAttachmentLoadOp load, VkRenderPass *pass)
+static bool create_pass(Device *device, unsigned kind, VkRenderPass *pass)
 {
-    const VkImageLayout layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    const VkImageLayout drawn = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    VkImageLayout resting = kind & PASS_ON_LAYER ? VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL : drawn;
+    const VkPipelineStageFlags drawing = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+                               sampling = VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
+    const VkAccessFlags written = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+                        blended = VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | written;
+    const VkSubpassDependency dependencies[] = {
+        {VK_SUBPASS_EXTERNAL, 0, drawing | sampling | VK_PIPELINE_STAGE_TRANSFER_BIT, drawing,
+         written | VK_ACCESS_TRANSFER_WRITE_BIT, blended, 0},
+        {0, VK_SUBPASS_EXTERNAL, drawing, drawing | sampling, written, blended | VK_ACCESS_SHADER_READ_BIT, 0},
+    };
     VkRenderPassCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
         .attachmentCount = 1,
-        .pAttachments = &(VkAttachmentDescription){.format = PIXEL_FORMAT,
-                                                   .samples = VK_SAMPLE_COUNT_1_BIT,
-                                                   .loadOp = load,
-                                                   .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                                   .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                                                   .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-                                                   .initialLayout = layout,
-                                                   .finalLayout = layout},
+        .pAttachments =
+            &(VkAttachmentDescription){
+                .format = PIXEL_FORMAT,
+                .samples = VK_SAMPLE_COUNT_1_BIT,
+                .loadOp = kind & PASS_CLEARS ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+                .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                .initialLayout = kind == (PASS_CLEARS | PASS_ON_LAYER) ? VK_IMAGE_LAYOUT_UNDEFINED : resting,
+                .finalLayout = resting},
         .subpassCount = 1,
         .pSubpasses = &(VkSubpassDescription){.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
                                               .colorAttachmentCount = 1,
-                                              .pColorAttachments = &(VkAttachmentReference){0, layout}},
+                                              .pColorAttachments = &(VkAttachmentReference){0, drawn}},
+        .dependencyCount = COUNT_OF(dependencies),
+        .pDependencies = dependencies,
     };
     return VK_CREATE(device, CreateRenderPass, &info, pass);
 }
@@ -148,15 +162,17 @@ static VkResult create_pipeline(const Pipelines *pipelines, const Device *device
         .pColorBlendState = &blend,
         .pDynamicState = &dynamic,
         .layout = pipelines->layout,
-        .renderPass = pipelines->clearing,
+        .renderPass = pipelines->passes[0],
     };
     return device->vk.CreateGraphicsPipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, made);
 }
 
 bool pipelines_init(Pipelines *pipelines, Device *device)
 {
-    return create_pass(device, VK_ATTACHMENT_LOAD_OP_CLEAR, &pipelines->clearing) &&
-           create_pass(device, VK_ATTACHMENT_LOAD_OP_LOAD, &pipelines->resuming) && create_layout(pipelines, device);
+    for (unsigned kind = 0; kind < PASS_KINDS; kind++)
+        if (!create_pass(device, kind, &pipelines->passes[kind]))
+            return false;
+    return create_layout(pipelines, device);
 }
 
 typedef struct {
@@ -193,11 +209,11 @@ static VkResult create_variant(const Device *device, Pipelines *pipelines, Varia
     };
     Shader shader = variant / TRAIT_SETS % SHADER_COUNT;
     Code fragment = variant & TRAIT_BLOCKS ? codes[shader].fragment_for_blocks : codes[shader].fragment;
-    VkBool32 constants[4];
+    VkBool32 constants[3];
     VkSpecializationMapEntry entries[COUNT_OF(constants)];
     for (uint32_t i = 0; i < COUNT_OF(constants); i++) {
-        constants[i] = variant >> i & 1;
-        entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(VkBool32), sizeof(VkBool32)};
+        constants[i] = variant >> (i + 1) & 1;
+        entries[i] = (VkSpecializationMapEntry){i + 1, i * (uint32_t)sizeof(VkBool32), sizeof(VkBool32)};
     }
     VkPipelineShaderStageCreateInfo stages[2] = {0};
     VkResult result = create_stage(device, codes[shader].vertex, VK_SHADER_STAGE_VERTEX_BIT, &stages[0]);
@@ -252,6 +268,6 @@ void pipelines_finish(Pipelines *pipelines, Device *device)
     VK_DESTROY(device, DestroyDescriptorSetLayout, pipelines->frame_layout);
     VK_DESTROY(device, DestroyDescriptorSetLayout, pipelines->image_layout);
     VK_DESTROY(device, DestroySampler, pipelines->sampler);
-    VK_DESTROY(device, DestroyRenderPass, pipelines->resuming);
-    VK_DESTROY(device, DestroyRenderPass, pipelines->clearing);
+    for (unsigned kind = 0; kind < PASS_KINDS; kind++)
+        VK_DESTROY(device, DestroyRenderPass, pipelines->passes[kind]);
 }

@@ -43,9 +43,14 @@ static inline Variant variant_of(Shader shader, unsigned traits, RelumeBlend ble
     return (blend * SHADER_COUNT + shader) * TRAIT_SETS + traits;
 }
 
+/*
+ * A pass on a target finds it and leaves it ready to be drawn into, and one on a layer ready to be sampled. Clearing a
+ * layer discards all of it, so that may come after any use.
+ */
+enum { PASS_CLEARS = 1, PASS_ON_LAYER = 2, PASS_KINDS = 4 };
+
 typedef struct {
-    /* Both keep their image in the colour attachment layout, and either fits any framebuffer. */
-    VkRenderPass clearing, resuming;
+    VkRenderPass passes[PASS_KINDS]; /* each fits any framebuffer and any pipeline */
     VkSampler sampler;
     VkDescriptorSetLayout image_layout, frame_layout;
     VkPipelineLayout layout;

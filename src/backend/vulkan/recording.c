@@ -52,6 +52,15 @@ static void add_instances(Batch *batch, Variant variant, uint32_t first, uint32_
     batch->count += count;
 }
 
+/* A device clears a whole image more quickly than a part of one, and the rest of a layer is never read. */
+static VkRect2D choose_render_area(const Easel *easel)
+{
+    PixelRect whole = pixel_rect(0, 0, easel->image->width, easel->image->height);
+    return easel->is_layer && pixel_rect_area(whole) <= 2 * pixel_rect_area(easel->window)
+               ? rect_of(whole, 0, 0)
+               : rect_of(easel->window, easel->area.x0, easel->area.y0);
+}
+
 /* With no `clear`, it draws over what the image has. */
 static void begin_pass(Batch *batch, const Easel *easel, const Pixel *clear)
 {
@@ -62,10 +71,11 @@ static void begin_pass(Batch *batch, const Easel *easel, const Pixel *clear)
     static const int shifts[4] = {16, 8, 0, 24};
     for (int i = 0; clear && i < 4; i++)
         value.color.float32[i] = (float)(*clear >> shifts[i] & 0xff) / 255;
+    unsigned kind = (clear ? PASS_CLEARS : 0) | (easel->is_layer ? PASS_ON_LAYER : 0);
     VkRenderPassBeginInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                  .renderPass = clear ? batch->pipelines->clearing : batch->pipelines->resuming,
+                                  .renderPass = batch->pipelines->passes[kind],
                                   .framebuffer = easel->image->framebuffer,
-                                  .renderArea = window,
+                                  .renderArea = choose_render_area(easel),
                                   .clearValueCount = clear ? 1 : 0,
                                   .pClearValues = &value};
     VkViewport viewport = {0, 0, (float)pixel_rect_width(area), (float)pixel_rect_height(area), 0, 1};
@@ -73,7 +83,10 @@ static void begin_pass(Batch *batch, const Easel *easel, const Pixel *clear)
 
     /* The image may still be bound from an earlier pass, and must not be while it is drawn into. */
     use_image(batch, &batch->painter->blank);
-    device_image_use(easel->image, device, USE_DRAW);
+    if (easel->is_layer && clear)
+        easel->image->use = USE_SAMPLE;
+    else
+        device_image_use(easel->image, device, easel->is_layer ? USE_SAMPLE : USE_DRAW);
     device->vk.CmdBeginRenderPass(device->commands, &info, VK_SUBPASS_CONTENTS_INLINE);
     device->vk.CmdSetViewport(device->commands, 0, 1, &viewport);
     device->vk.CmdSetScissor(device->commands, 0, 1, &window);
@@ -123,7 +136,7 @@ static void begin_group(Batch *batch, const Item *item, PixelRect part)
     Painter *painter = batch->painter;
     size_t depth = painter->easels.count++;
     Easel *group = &painter->easels.items[depth];
-    *group = (Easel){&painter->layers.items[depth - 1], part, part};
+    *group = (Easel){&painter->layers.items[depth - 1], part, part, true};
     end_pass(batch);
     if (item->blend == RELUME_COPY)
         copy_part(batch, group - 1, part, group->image);
@@ -136,7 +149,6 @@ static void end_group(Batch *batch, Item item)
     const Easel *group = &painter->easels.items[--painter->easels.count];
     DeviceImage *target = group->image + 1;
     end_pass(batch);
-    device_image_use(group->image, batch->device, USE_SAMPLE);
     if (needs_target(&item)) {
         copy_part(batch, group - 1, group->area, target);
         device_image_use(target, batch->device, USE_SAMPLE);
@@ -187,7 +199,7 @@ static void record_window(Batch *batch, const Pass *pass, PixelRect window, Devi
 {
     Painter *painter = batch->painter;
     Easel *easel = painter->easels.items;
-    *easel = (Easel){pass->sheet ? &((DeviceSheet *)pass->sheet)->image : target, pass->area, window};
+    *easel = (Easel){pass->sheet ? &((DeviceSheet *)pass->sheet)->image : target, pass->area, window, pass->sheet};
     painter->easels.count = 1;
     begin_pass(batch, easel, pass->sheet ? &(Pixel){0} : &painter->schedule.plan->background);
     for (size_t i = 0; i < pass->count; i++) {
@@ -205,8 +217,6 @@ static void record_window(Batch *batch, const Pass *pass, PixelRect window, Devi
             draw_items(batch, item, alike);
     }
     end_pass(batch);
-    if (pass->sheet)
-        device_image_use(easel->image, batch->device, USE_SAMPLE);
 }
 
 void painter_record(Painter *painter, DeviceImage *target)

@@ -168,7 +168,7 @@ static bool create_parts(DeviceImage *image, Device *device, const Pipelines *pi
                                   .format = shape->format,
                                   .subresourceRange = whole_image};
     VkFramebufferCreateInfo framebuffer = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                           .renderPass = pipelines->clearing,
+                                           .renderPass = pipelines->passes[0],
                                            .attachmentCount = 1,
                                            .pAttachments = &image->view,
                                            .width = (uint32_t)shape->width,
@@ -220,8 +220,8 @@ void device_image_use(DeviceImage *image, Device *device, ImageUse use)
         [USE_ACQUIRED] = {VK_IMAGE_LAYOUT_UNDEFINED, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, 0},
         [USE_REACQUIRED] = {VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, 0},
     };
-    /* Uploads between two other uses never overlap. Two passes do. */
-    if (image->use == use && use != USE_DRAW)
+    /* Uploads between two other uses never overlap, and passes wait for one another by themselves. */
+    if (image->use == use)
         return;
     VkImageMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
