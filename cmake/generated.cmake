@@ -21,13 +21,32 @@ endforeach()
 
 set(shaders ${PROJECT_SOURCE_DIR}/src/backend/vulkan/shaders)
 file(GLOB shader_parts CONFIGURE_DEPENDS ${shaders}/*.glsl)
-foreach(name box_vert shape_vert box_frag shape_frag effect_frag box_frag_blocks shape_frag_blocks)
-  string(REGEX REPLACE "^([a-z]+)_([a-z]+).*" "${shaders}/\\1.\\2" source ${name})
-  string(REGEX MATCH "blocks$" reads_blocks ${name})
+set(shader_includes "")
+set(fragment_table "")
+
+macro(add_shader name source traits)
   add_custom_command(
     OUTPUT ${generated}/${name}.h
-    COMMAND ${GLSLANG} --quiet -V -DREADS_BLOCKS=$<BOOL:${reads_blocks}> --vn ${name} -o ${generated}/${name}.h ${source}
-    DEPENDS ${source} ${shader_parts}
+    COMMAND ${GLSLANG} --quiet -V -DTRAITS=${traits} --vn ${name} -o ${generated}/${name}.h ${shaders}/${source}
+    DEPENDS ${shaders}/${source} ${shader_parts}
     VERBATIM)
   list(APPEND generated_sources ${generated}/${name}.h)
-endforeach()
+  string(APPEND shader_includes "#include \"${name}.h\"\n")
+endmacro()
+
+# One for each set of traits in vulkan/pipeline.h. Specialisation constants would leave that work to the driver, which
+# would do it again after each loss.
+macro(add_fragment_shaders stem index)
+  foreach(traits ${ARGN})
+    add_shader(${stem}_frag_${traits} ${stem}.frag ${traits})
+    string(APPEND fragment_table " [${index}][${traits}] = CODE(${stem}_frag_${traits}),")
+  endforeach()
+endmacro()
+
+set(all_traits 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+add_shader(box_vert box.vert 0)
+add_shader(shape_vert shape.vert 0)
+add_fragment_shaders(box SHADER_BOXES ${all_traits})
+add_fragment_shaders(shape SHADER_SHAPES ${all_traits})
+add_fragment_shaders(effect SHADER_EFFECTS 0 2 4)
+file(GENERATE OUTPUT ${generated}/shaders.h CONTENT "${shader_includes}#define FRAGMENT_SHADERS${fragment_table}\n")

@@ -5,7 +5,7 @@ import { describe, test } from 'node:test';
 import { createCanvas } from 'relume';
 import { startSway } from './support/compositor.js';
 import { assertAgreement, assertPixels, differences, noise, premultiply } from './support/pixels.js';
-import { BACKENDS, build, INSTRUCTION_SETS, open } from './support/renderers.js';
+import { BACKENDS, build, INSTRUCTION_SETS, open, openReference } from './support/renderers.js';
 import { randomPicture, SceneTree } from './support/scene-tree.js';
 import { eventually, LONG, run, script, seededRandom } from './support/system.js';
 
@@ -15,8 +15,8 @@ const SEEDS = Array.from({ length: LONG ? 200 : 8 }, (_, i) => i + 1);
 
 const redrawn = ({ display }) => display.stats().surfaces[0].redrawn;
 
-async function prepare(t, renderer, options) {
-  const stage = await open(t, renderer, { ...SIZE, ...options, shares: true });
+async function prepare(t, renderer, options, opener = open) {
+  const stage = await opener(t, renderer, { ...SIZE, ...options, shares: true });
   const random = seededRandom(1);
   const ids = await Promise.all([9, 40].map((side) => stage.textures.fromBitmapData(noise(random, side, side))));
   return { ...stage, ids, drawTree: (tree) => stage.draw((builder) => tree.write(builder, ids)) };
@@ -36,19 +36,22 @@ async function drawFromNothing({ display, textures, ids }, tree) {
 for (const backend of BACKENDS) {
   describe(backend, () => {
     test('after random edits, a frame drawn from damage and caches is that frame drawn from nothing', async (t) => {
-      const stage = await prepare(t, backend);
+      const [stage, reference] = [await prepare(t, backend), await prepare(t, backend, {}, openReference)];
       const random = seededRandom(2);
       let [frames, pixels, layers] = [0, 0, 0];
       for (const seed of SEEDS) {
         const tree = new SceneTree(seed, SIZE);
         for (let step = 0; step < 20; step++, frames++) {
           for (let edits = Math.floor(random() * 3); edits > 0; edits--) tree.edit();
-          if (random() < 0.15) await stage.textures.update(stage.ids[1], noise(random, 9, 9), { x: step, y: 3 });
+          if (random() < 0.15) {
+            const patch = noise(random, 9, 9);
+            for (const { textures, ids } of [stage, reference]) await textures.update(ids[1], patch, { x: step, y: 3 });
+          }
           const edited = await stage.drawTree(tree);
           assert.equal(stage.display.stats().surfaces[0].backend, backend);
           pixels += redrawn(stage).pixels;
           layers += redrawn(stage).layers;
-          assertPixels(edited, await drawFromNothing(stage, tree), 0, `seed ${seed}, step ${step},`);
+          assertPixels(edited, await drawFromNothing(reference, tree), 0, `seed ${seed}, step ${step},`);
         }
       }
       t.diagnostic(
@@ -104,7 +107,7 @@ for (const backend of BACKENDS) {
       const memoryBudget = 48 << 20;
       const size = { width: 2400, height: 150 }; // the validation layer's time goes by rows
       const stage = await prepare(t, backend, { ...size, memoryBudget });
-      const roomy = await prepare(t, backend, size);
+      const roomy = await prepare(t, backend, size, openReference);
       const pictures = Array.from({ length: 30 }, (_, i) => randomPicture(i + 1));
       const pile = (x) => (b) =>
         pictures.reduce((_, picture, i) => b.addPicture(picture, x, i / 8), b.pushTransform(28, 0, 0, 1.75, 0, 0));

@@ -4,7 +4,7 @@ import { describe, test } from 'node:test';
 import { CkPicture, createCanvas } from 'relume';
 import { withFaults } from './support/faults.js';
 import { assertPixels, noise, premultiply } from './support/pixels.js';
-import { BACKENDS, build, INSTRUCTION_SETS, open } from './support/renderers.js';
+import { BACKENDS, build, INSTRUCTION_SETS, open, openReference } from './support/renderers.js';
 import { randomPicture } from './support/scene-tree.js';
 import { needs, seededRandom, VKFAULT } from './support/system.js';
 
@@ -12,7 +12,7 @@ const SIZE = { width: 300, height: 220 };
 
 /** Its picture is drawn by a planner that remembers nothing. */
 async function drawAfresh(t, backend, write) {
-  const stage = await open(t, backend, SIZE);
+  const stage = await openReference(t, backend, SIZE);
   const pixels = await stage.draw(write);
   await stage.display.close();
   return pixels;

@@ -38,6 +38,16 @@ export async function open(
   return { display, surface, blender, textures: blender.textures, show, draw, snap };
 }
 
+/**
+ * Opens one that only draws what a frame should be. The validation layer leaves out its synchronisation checks there,
+ * which take three quarters of a frame's time.
+ */
+export async function openReference(...parameters) {
+  const { VK_LAYER_ENABLES = '' } = process.env;
+  process.env.VK_LAYER_ENABLES = '';
+  return open(...parameters).finally(() => Object.assign(process.env, { VK_LAYER_ENABLES }));
+}
+
 /** A list that fills with the names of the signals as they come. */
 export function record(object, ...names) {
   const seen = [];

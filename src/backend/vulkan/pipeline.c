@@ -1,13 +1,7 @@
 /* The render passes and pipelines that draw items. */
 #include "backend/vulkan/pipeline.h"
 
-#include "box_frag.h"
-#include "box_frag_blocks.h"
-#include "box_vert.h"
-#include "effect_frag.h"
-#include "shape_frag.h"
-#include "shape_frag_blocks.h"
-#include "shape_vert.h"
+#include "shaders.h"
 
 static bool create_pass(Device *device, unsigned kind, VkRenderPass *pass)
 {
@@ -196,30 +190,20 @@ static VkResult create_stage(const Device *device, Code code, VkShaderStageFlagB
 
 static VkResult create_variant(const Device *device, Pipelines *pipelines, Variant variant)
 {
-    static const struct {
-        Code vertex, fragment, fragment_for_blocks;
-    } codes[SHADER_COUNT] = {
-        [SHADER_BOXES] = {{box_vert, sizeof box_vert},
-                          {box_frag, sizeof box_frag},
-                          {box_frag_blocks, sizeof box_frag_blocks}},
-        [SHADER_SHAPES] = {{shape_vert, sizeof shape_vert},
-                           {shape_frag, sizeof shape_frag},
-                           {shape_frag_blocks, sizeof shape_frag_blocks}},
-        [SHADER_EFFECTS] = {{box_vert, sizeof box_vert}, {effect_frag, sizeof effect_frag}, {0}},
-    };
-    Shader shader = variant / TRAIT_SETS % SHADER_COUNT;
-    Code fragment = variant & TRAIT_BLOCKS ? codes[shader].fragment_for_blocks : codes[shader].fragment;
-    VkBool32 constants[3];
-    VkSpecializationMapEntry entries[COUNT_OF(constants)];
-    for (uint32_t i = 0; i < COUNT_OF(constants); i++) {
-        constants[i] = variant >> (i + 1) & 1;
-        entries[i] = (VkSpecializationMapEntry){i + 1, i * (uint32_t)sizeof(VkBool32), sizeof(VkBool32)};
+#define CODE(words)                                                                                                    \
+    {                                                                                                                  \
+        words, sizeof words                                                                                            \
     }
+    static const Code boxes = CODE(box_vert), shapes = CODE(shape_vert);
+    static const Code fragments[SHADER_COUNT][TRAIT_SETS] = {FRAGMENT_SHADERS};
+#undef CODE
+    Shader shader = variant / TRAIT_SETS % SHADER_COUNT;
     VkPipelineShaderStageCreateInfo stages[2] = {0};
-    VkResult result = create_stage(device, codes[shader].vertex, VK_SHADER_STAGE_VERTEX_BIT, &stages[0]);
+    VkResult result =
+        create_stage(device, shader == SHADER_SHAPES ? shapes : boxes, VK_SHADER_STAGE_VERTEX_BIT, &stages[0]);
     if (result == VK_SUCCESS)
-        result = create_stage(device, fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]);
-    stages[1].pSpecializationInfo = &(VkSpecializationInfo){COUNT_OF(entries), entries, sizeof constants, constants};
+        result =
+            create_stage(device, fragments[shader][variant % TRAIT_SETS], VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]);
     if (result == VK_SUCCESS)
         result = create_pipeline(pipelines, device, stages, shader, variant / TRAIT_SETS / SHADER_COUNT,
                                  &pipelines->variants[variant]);

@@ -27,7 +27,7 @@ enum { BINDING_ITEMS, BINDING_SPANS };
 
 typedef enum { SHADER_BOXES, SHADER_SHAPES, SHADER_EFFECTS, SHADER_COUNT } Shader;
 
-/* What a fragment shader can do. The first picks its code, and the others are its constants. */
+/* What a fragment shader can do. It is compiled for each set of these, which it knows as TRAITS. */
 enum { TRAIT_BLOCKS = 1, ALL_OTHER_TRAITS = 14, TRAIT_SETS = 16 };
 enum { TRAIT_UNFILTERED = 2, TRAIT_FILTERED = 4, TRAIT_EDGES = 8 }; /* of boxes */
 enum { TRAIT_LAYERS = 2, TRAIT_PATTERNS = 4, TRAIT_RAMPS = 8 };     /* of shapes */

@@ -3,8 +3,8 @@
 #extension GL_GOOGLE_include_directive : require
 #include "texels.glsl"
 
-layout(constant_id = 1) const bool BLURS = false;
-layout(constant_id = 2) const bool RECOLORS = false;
+#define BLURS (TRAITS & 2)
+#define RECOLORS (TRAITS & 4)
 
 // For a blend: a copy of what the layer goes onto.
 layout(set = 1, binding = 0) uniform sampler2D target;
@@ -119,10 +119,11 @@ vec4 blend(vec4 above, vec4 below)
 void main()
 {
     ivec2 at = ivec2(this_pixel() - bounds.xy);
-    if (BLURS)
-        result = blur(at);
-    else if (RECOLORS)
-        result = recolor(straighten(fetch(at)));
-    else
-        result = blend(straighten(tint(fetch(at))), straighten(nearest(texelFetch(target, at, 0) * 255.0)));
+#if BLURS
+    result = blur(at);
+#elif RECOLORS
+    result = recolor(straighten(fetch(at)));
+#else
+    result = blend(straighten(tint(fetch(at))), straighten(nearest(texelFetch(target, at, 0) * 255.0)));
+#endif
 }

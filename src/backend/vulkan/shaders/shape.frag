@@ -4,9 +4,9 @@
 #define SHAPES
 #include "texels.glsl"
 
-layout(constant_id = 1) const bool HAS_LAYERS = true;
-layout(constant_id = 2) const bool HAS_PATTERNS = true;
-layout(constant_id = 3) const bool HAS_RAMPS = true;
+#define HAS_LAYERS (TRAITS & 2)
+#define HAS_PATTERNS (TRAITS & 4)
+#define HAS_RAMPS (TRAITS & 8)
 
 const float FURTHEST_TEXEL = 16777216.0;
 
@@ -70,12 +70,18 @@ void main()
     vec2 pixel = this_pixel(), at = map(pixel - bounds.xy);
 
     vec4 paint = color;
-    if (HAS_LAYERS && kind == ITEM_GROUP_END)
+#if HAS_LAYERS
+    if (kind == ITEM_GROUP_END)
         paint = fetch(ivec2(at));
-    else if (HAS_PATTERNS && kind == ITEM_PATTERN)
+#endif
+#if HAS_PATTERNS
+    if (kind == ITEM_PATTERN)
         paint = tint(sample_pattern(at));
-    else if (HAS_RAMPS && kind >= ITEM_AXIAL && kind <= ITEM_CONIC)
+#endif
+#if HAS_RAMPS
+    if (kind >= ITEM_AXIAL && kind <= ITEM_CONIC)
         paint = tint(sample_ramp(kind, at));
+#endif
 
     uvec2 in_strip = uvec2(pixel - strip.xy);
     uint word = (coverage.x >> 2) + (in_strip.x & ~3u) + in_strip.y;

@@ -11,8 +11,8 @@ vec4 nearest(vec4 value)
     return floor(value + 0.5);
 }
 
-// Each shader's constants say what its pipeline's items may need, in the order of pipeline.h. This is not one of them,
-// since a driver inlines the decoder into every fetch before it finds it unused, which trebles the time to compile.
+// The bits of TRAITS are those of pipeline.h.
+#define READS_BLOCKS (TRAITS & 1)
 #if READS_BLOCKS
 #include "blocks.glsl"
 #endif
