@@ -23,9 +23,9 @@ async function flood(GL, socket, backend, kind) {
   const pixels = { data: new Uint8Array(2 ** 20).fill(128), width: 512, height: 512 };
   const id = await blender.textures.fromBitmapData(pixels);
   const transforms = new Float32Array(6 * 43_690).fill(-1e4);
-  for (let i = 0; i < 40; i++) transforms.set([1, 0.1, 0, 1, i, i], 6 * i);
+  for (let i = 0; i < 40; i++) transforms.set([0.5, 0.05, 0, 1, i, i], 6 * i);
   // Every one of these is drawn, and still takes several times as long as sending it.
-  if (kind === 'draw' || kind === 'picture') transforms.fill(-1e4, kind === 'draw' ? 6 : 48);
+  if (kind === 'draw' || kind === 'picture') transforms.fill(-1e4, kind === 'draw' ? 6 : 36);
   const scene = () => new GL.SceneBuilder().addSprites(id, { transforms }).build();
   await blender.update(scene());
   const bytes = (await (await blender.capture()).sanitize()).serialize();

@@ -182,6 +182,33 @@ for (const backend of BACKENDS) {
       );
     });
 
+    test('a chain of filters shows through a small clip what it shows there without one', async (t) => {
+      const { draw } = await open(t, backend, { width: 120, height: 90 });
+      const random = seededRandom(4);
+      const below = (limit) => Math.floor(random() * limit);
+      const steps = [
+        () => `blur(${1 + below(3)}px)`,
+        () => `drop-shadow(${below(40) - 20}px ${below(40) - 20}px ${below(4)}px teal)`,
+        () => 'sepia(1)',
+        () => 'opacity(0.8)',
+      ];
+      const bars = (b) => [0, 1, 2, 3, 4].reduce((_, i) => rect(b, 25 * i, 14 * i, 9, 50, i % 2 ? 'red' : '#00f8'), b);
+      for (let round = 0; round < 12; round++) {
+        const filter = Array.from({ length: 2 + below(3) }, () => steps[below(steps.length)]()).join(' ');
+        const part = [below(100), below(70), 20, 20];
+        for (const write of [
+          (b, clip) => bars(b.pushClipRect(...clip).pushFilter(filter)),
+          (b, clip) =>
+            bars(b)
+              .pushClipRect(...clip)
+              .addBackdropFilter(filter),
+        ]) {
+          const see = async (clip) => crop(await draw((b) => write(b, clip)), ...part);
+          assertPixels(await see(part), await see([0, 0, 120, 90]), 0, `${filter} at ${part}`);
+        }
+      }
+    });
+
     test('colour filters apply in order', async (t) => {
       const { draw } = await open(t, backend, { width: 1, height: 1 });
       for (const [filter, color] of [

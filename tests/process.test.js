@@ -70,6 +70,21 @@ for (const [ending, status] of [
   });
 }
 
+test('classes and functions have the names that they are exported by, whichever way the package is loaded', (t) =>
+  assertRuns(
+    t,
+    async (GL) => {
+      const required = (await import('node:module')).createRequire(`${process.cwd()}/`)('relume');
+      const names = Object.keys(GL).filter((name) => typeof GL[name] === 'function');
+      const isRight = (name) => [GL, GL.default, required, required.default].every((all) => all[name].name === name);
+      console.log(
+        names.includes('Image'),
+        names.filter((name) => !isRight(name)),
+      );
+    },
+    /^true \[\]\n$/,
+  ));
+
 test("a slot's error is an uncaught exception, and harms nothing else", (t) =>
   assertRuns(
     t,

@@ -5,6 +5,9 @@
 
 #include <float.h>
 
+/* Less than this many pixels changes no 8-bit value, and is taken for the noise of the application's arithmetic. */
+#define NEGLIGIBLE (1.0 / 1024)
+
 static inline bool rect_is_finite(RelumeRect rect)
 {
     return rect.x * 0 + rect.y * 0 + rect.width * 0 + rect.height * 0 == 0;

@@ -1,13 +1,14 @@
 /* The parts of a picture's images that it can draw. */
 #include "picture/crops.h"
 
+#include "geometry/areas.h"
 #include "picture/shapes.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The planner takes a source that starts within a trace of a texel to start there. This is more than that trace. */
-#define SNAP 0.01
+/* The planner takes a source that starts a negligible way before a texel to start there. */
+#define SNAP (10 * NEGLIGIBLE)
 
 /* Of one content. The keys of the map are PixelRects of its first level. */
 typedef struct {

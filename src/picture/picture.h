@@ -17,8 +17,7 @@ struct RelumePicture {
 /* Retains the scene and the contents, and copies no pixel. NULL when memory has run out. */
 RelumePicture *picture_create(RelumeScene *scene, const BoundTexture *textures, int32_t width, int32_t height);
 
-/* Names a scene as a picture has it, since in another its descriptors may stand for other content. No other id is like
- * it. */
+/* An id like no other for a scene as this picture has it: in another, its descriptors may stand for other content. */
 static inline uint64_t id_within(const RelumePicture *owner, const RelumeScene *scene)
 {
     return hash_mix(hash_mix(0, owner->id), scene->id) | (uint64_t)1 << 63;

@@ -1,11 +1,9 @@
 /* What the parts of the planner share. plan.c walks a scene, and the others make its items. */
 #pragma once
 
+#include "geometry/areas.h"
 #include "picture/shapes.h"
 #include "plan/plan.h"
-
-/* Less than this many pixels changes no 8-bit value, and is taken for the noise of the application's arithmetic. */
-#define NEGLIGIBLE (1.0 / 1024)
 
 /* Past any surface, yet small enough for a float to keep fractions of a pixel. */
 #define FAR 65536.0
