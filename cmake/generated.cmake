@@ -39,7 +39,7 @@ endmacro()
 macro(add_fragment_shaders stem index)
   foreach(traits ${ARGN})
     add_shader(${stem}_frag_${traits} ${stem}.frag ${traits})
-    string(APPEND fragment_table " [${index}][${traits}] = CODE(${stem}_frag_${traits}),")
+    string(APPEND fragment_table " [${index}][${traits}] = {${stem}_frag_${traits}, sizeof ${stem}_frag_${traits}},")
   endforeach()
 endmacro()
 

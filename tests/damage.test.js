@@ -51,7 +51,13 @@ for (const backend of BACKENDS) {
           assert.equal(stage.display.stats().surfaces[0].backend, backend);
           pixels += redrawn(stage).pixels;
           layers += redrawn(stage).layers;
-          assertPixels(edited, await drawFromNothing(reference, tree), 0, `seed ${seed}, step ${step},`);
+          // Now and then the new surface is on the same display, with the same planner and cache.
+          assertPixels(
+            edited,
+            await drawFromNothing(step % 10 === 5 ? stage : reference, tree),
+            0,
+            `seed ${seed}, step ${step},`,
+          );
         }
       }
       t.diagnostic(
@@ -107,7 +113,7 @@ for (const backend of BACKENDS) {
       const memoryBudget = 48 << 20;
       const size = { width: 2400, height: 150 }; // the validation layer's time goes by rows
       const stage = await prepare(t, backend, { ...size, memoryBudget });
-      const roomy = await prepare(t, backend, size, openReference);
+      const roomy = await prepare(t, backend, size);
       const pictures = Array.from({ length: 30 }, (_, i) => randomPicture(i + 1));
       const pile = (x) => (b) =>
         pictures.reduce((_, picture, i) => b.addPicture(picture, x, i / 8), b.pushTransform(28, 0, 0, 1.75, 0, 0));

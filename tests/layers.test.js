@@ -188,12 +188,12 @@ for (const backend of BACKENDS) {
       const below = (limit) => Math.floor(random() * limit);
       const steps = [
         () => `blur(${1 + below(3)}px)`,
-        () => `drop-shadow(${below(40) - 20}px ${below(40) - 20}px ${below(4)}px teal)`,
+        () => `drop-shadow(${below(80) / 2 - 20}px ${below(80) / 2 - 20}px ${below(2) * below(4)}px teal)`,
         () => 'sepia(1)',
         () => 'opacity(0.8)',
       ];
       const bars = (b) => [0, 1, 2, 3, 4].reduce((_, i) => rect(b, 25 * i, 14 * i, 9, 50, i % 2 ? 'red' : '#00f8'), b);
-      for (let round = 0; round < 12; round++) {
+      for (let round = 0; round < 30; round++) {
         const filter = Array.from({ length: 2 + below(3) }, () => steps[below(steps.length)]()).join(' ');
         const part = [below(100), below(70), 20, 20];
         for (const write of [
@@ -207,6 +207,15 @@ for (const backend of BACKENDS) {
           assertPixels(await see(part), await see([0, 0, 120, 90]), 0, `${filter} at ${part}`);
         }
       }
+    });
+
+    test('shadows at fractions of a pixel bring in all that lies beyond the surface', async (t) => {
+      const filter = 'drop-shadow(-4.5px 0 black) '.repeat(2);
+      const [narrow, wide] = [await open(t, backend, { width: 60 }), await open(t, backend, { width: 99 })];
+      const write = (b) => rect(b.pushFilter(filter), 69, 0, 30, 4, 'red');
+      const shown = await narrow.draw(write);
+      assert.deepEqual(pixelAt(shown, 59, 1), [0, 0, 0, 64]);
+      assertPixels(shown, crop(await wide.draw(write), 0, 0, 60, 4));
     });
 
     test('colour filters apply in order', async (t) => {

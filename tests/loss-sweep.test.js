@@ -6,8 +6,8 @@ import { describe, test } from 'node:test';
 import { chooseFiles, INTERFACE, makeStage, PROGRAMS } from './support/animation.js';
 import { needs, temporaryFolder, VKFAULT } from './support/system.js';
 
-async function sweep(t, command, { headless = false, faults = [], scale = 0.25 } = {}) {
-  // A smaller frame takes the same calls, and both lavapipe and the validation layer take time by its pixels.
+async function sweep(t, command, { headless = false, faults = [], scale = 0.5 } = {}) {
+  // Lavapipe and the validation layer take time by the pixels. At a quarter, each frame is redrawn whole.
   const play = await makeStage(t, await chooseFiles(t), { headless, scale });
   const path = join(temporaryFolder(t), 'report.json');
   const playWith = async (...options) => {
@@ -42,10 +42,9 @@ async function sweep(t, command, { headless = false, faults = [], scale = 0.25 }
 
 describe('the same frames come after a loss at any call', { ...needs(VKFAULT), concurrency: 2 }, () => {
   const faults = ['--waits-succeed'];
-  // This one redraws parts of its frame, and so needs more tiles.
-  test('in a window, from JavaScript, with text, paths, clips and filters', (t) => sweep(t, INTERFACE, { scale: 0.5 }));
-  test('in a window, from C', (t) => sweep(t, PROGRAMS.C));
-  test('in a window, when waits succeed on the lost device', (t) => sweep(t, PROGRAMS.C, { faults }));
+  test('in a window, from JavaScript, with text, paths, clips and filters', (t) => sweep(t, INTERFACE));
+  test('in a window, from C', (t) => sweep(t, PROGRAMS.C, { scale: 0.25 }));
+  test('in a window, when waits succeed on the lost device', (t) => sweep(t, PROGRAMS.C, { faults, scale: 0.25 }));
   test('headless', (t) => sweep(t, PROGRAMS.JavaScript, { headless: true }));
   test('headless, when waits succeed on the lost device', (t) => sweep(t, PROGRAMS.C, { headless: true, faults }));
 });

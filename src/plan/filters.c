@@ -103,28 +103,23 @@ static Point offset_of(const Matrix *m, const FilterStep *step)
                : (Point){0};
 }
 
-/* The pixels that these steps need to give those of the clip. */
-static PixelRect reach_of_steps(const Planner *planner, const FilterStep *steps, size_t count)
+PixelRect filter_reach(const Planner *planner, const StepsOp *filter)
 {
     const Matrix *m = &planner->state.matrix;
     Area area = clip_of_pixels(planner->state.clip.outer).area;
     if (pixel_rect_is_empty(planner->state.clip.outer))
         return (PixelRect){0};
-    for (const FilterStep *step = steps; step < steps + count; step++) {
+    for (const FilterStep *step = filter->steps; step < filter->steps + filter->count; step++) {
         Axis axes[2];
         axes_of(m, step, axes);
         Point offset = offset_of(m, step);
         double across = (axes[0].radius + 2) * axes[0].texel - 2, down = (axes[1].radius + 2) * axes[1].texel - 2;
-        area = (Area){area.x0 - across - MAX(offset.x, 0), area.y0 - down - MAX(offset.y, 0),
-                      area.x1 + across - MIN(offset.x, 0), area.y1 + down - MIN(offset.y, 0)};
+        /* Each shadow is sampled between the pixels on either side of its offset. */
+        area = (Area){area.x0 - across - ceil(MAX(offset.x, 0)), area.y0 - down - ceil(MAX(offset.y, 0)),
+                      area.x1 + across - floor(MIN(offset.x, 0)), area.y1 + down - floor(MIN(offset.y, 0))};
     }
     return cut_area(&area, &(Area){-MAX_OVERHANG, -MAX_OVERHANG, planner->frame.width + MAX_OVERHANG,
                                    planner->frame.height + MAX_OVERHANG});
-}
-
-PixelRect filter_reach(const Planner *planner, const StepsOp *filter)
-{
-    return reach_of_steps(planner, filter->steps, filter->count);
 }
 
 static bool add_work(Planner *planner, uint64_t work)
@@ -323,12 +318,17 @@ static void apply_blur(Tail *tail, const FilterStep *step)
         draw_sprite(tail, source, PIXEL_WHITE, RELUME_SOURCE_OVER);
 }
 
+static bool spreads(const FilterStep *step)
+{
+    return step->kind == FILTER_BLUR || step->kind == FILTER_SHADOW || step->kind == FILTER_DROP_SHADOW;
+}
+
 static void apply_step(Tail *tail, const FilterStep *step)
 {
     Planner *planner = tail->planner;
     if (pixel_rect_is_empty(tail->bounds))
         return;
-    if (step->kind == FILTER_BLUR || step->kind == FILTER_SHADOW || step->kind == FILTER_DROP_SHADOW) {
+    if (spreads(step)) {
         apply_blur(tail, step);
         return;
     }
@@ -343,20 +343,22 @@ static void apply_step(Tail *tail, const FilterStep *step)
 }
 
 /*
- * Applies the filter's first so many steps. What they draw is not yet part of the open group, and is cut only to what
- * the later ones reach within `limit`.
+ * Applies the filter's first so many steps. What they draw is not yet part of the open group. It is cut to `reach`
+ * while a later step spreads, and then to the pixels of the clip.
  */
-static void apply_steps(Tail *tail, const StepsOp *filter, size_t count, PixelRect limit)
+static void apply_steps(Tail *tail, const StepsOp *filter, size_t count, PixelRect reach)
 {
     Planner *planner = tail->planner;
     Clip clip = planner->state.clip;
     Drawn drawn = planner->drawn;
+    size_t last = filter->count - 1;
+    while (last && !spreads(&filter->steps[last]))
+        last--;
     for (size_t i = 0; i < count; i++) {
-        PixelRect reach = reach_of_steps(planner, filter->steps + i + 1, filter->count - i - 1);
-        planner->state.clip = clip_of_pixels(pixel_rect_intersection(reach, limit));
+        planner->state.clip = clip_of_pixels(i < last ? reach : pixel_rect_intersection(reach, clip.outer));
         apply_step(tail, &filter->steps[i]);
-        planner->state.clip = clip;
     }
+    planner->state.clip = clip;
     planner->drawn = drawn;
 }
 

@@ -190,13 +190,8 @@ static VkResult create_stage(const Device *device, Code code, VkShaderStageFlagB
 
 static VkResult create_variant(const Device *device, Pipelines *pipelines, Variant variant)
 {
-#define CODE(words)                                                                                                    \
-    {                                                                                                                  \
-        words, sizeof words                                                                                            \
-    }
-    static const Code boxes = CODE(box_vert), shapes = CODE(shape_vert);
+    static const Code boxes = {box_vert, sizeof box_vert}, shapes = {shape_vert, sizeof shape_vert};
     static const Code fragments[SHADER_COUNT][TRAIT_SETS] = {FRAGMENT_SHADERS};
-#undef CODE
     Shader shader = variant / TRAIT_SETS % SHADER_COUNT;
     VkPipelineShaderStageCreateInfo stages[2] = {0};
     VkResult result =
