@@ -3,8 +3,11 @@
 
 #include "base/macros.h"
 
+#include <execinfo.h>
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 RelumeStatus stage_open(Stage *stage, const char *name, RelumeBackend backend)
 {
@@ -84,4 +87,18 @@ RelumePixels random_pixels(uint64_t *seed, int width, int height)
     for (size_t i = 0; i < size; i++)
         pixels.data[i] = (uint8_t)random_below(seed, 256);
     return pixels;
+}
+
+/* When a thread other than the test's crashes, cmocka has it call exit(-1) and says nothing. */
+static void tell_of_crash(int status, void *unused)
+{
+    (void)unused;
+    void *frames[64];
+    if (status == -1)
+        backtrace_symbols_fd(frames, backtrace(frames, COUNT_OF(frames)), STDERR_FILENO);
+}
+
+__attribute__((constructor)) static void watch_for_crashes(void)
+{
+    on_exit(tell_of_crash, NULL);
 }
